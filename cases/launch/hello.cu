@@ -1,0 +1,6 @@
+// The README's example, built by the README's command with no warning.
+//@ cuda: 12..
+//@ step: clang++ --offload-arch=sm_{sm} -fgpu-rdc -Werror {case} -o main
+//@ run
+//@ output: Hello World!
+#include "../../examples/hello.cu"

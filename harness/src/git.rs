@@ -1,0 +1,107 @@
+//! Git repositories of LLVM's source, driven through their index so that no work tree is at risk.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::process::Run;
+
+/// The tag of the source that the series applies to.
+pub const UPSTREAM: &str = "upstream";
+
+#[derive(Clone)]
+pub struct Repo {
+    pub dir: PathBuf,
+}
+
+impl Repo {
+    /// Makes a repository in `dir` whose `UPSTREAM` tag holds the files below `source`.
+    pub fn import(dir: &Path, source: &Path) -> Result<Self> {
+        let repo = Self { dir: dir.into() };
+        repo.git().args(["init", "-q"]).run()?;
+        repo.git()
+            .arg("--work-tree")
+            .arg(source)
+            .args(["add", "--all", "--force"])
+            .run()?;
+        let tree = repo.git().arg("write-tree").text()?;
+        repo.tag(UPSTREAM, &repo.commit(&tree, None, "Import LLVM")?)?;
+        Ok(repo)
+    }
+
+    /// A git command that the user's settings do not affect.
+    pub fn git(&self) -> Command {
+        let mut command = Command::new("git");
+        command
+            .arg("-C")
+            .arg(&self.dir)
+            .args(["-c", "core.quotePath=false", "-c", "core.compression=1"])
+            .args([
+                "-c",
+                "user.name=clang-cdp",
+                "-c",
+                "user.email=cdp@localhost",
+            ])
+            .env("GIT_CONFIG_GLOBAL", "/dev/null")
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env_remove("GIT_DIR")
+            .env_remove("GIT_INDEX_FILE");
+        command
+    }
+
+    /// A scratch index that starts as `commit`.
+    pub fn index(&self, commit: &str) -> Result<Index<'_>> {
+        let index = Index {
+            repo: self,
+            dir: tempfile::tempdir()?,
+        };
+        index.git().args(["read-tree", commit]).run()?;
+        Ok(index)
+    }
+
+    pub fn commit(&self, tree: &str, parent: Option<&str>, message: &str) -> Result<String> {
+        self.git()
+            .args(["commit-tree", tree, "-m", message])
+            .args(parent.iter().flat_map(|parent| ["-p", parent]))
+            .text()
+    }
+
+    pub fn tag(&self, name: &str, commit: &str) -> Result<()> {
+        self.git().args(["tag", "--force", name, commit]).run()
+    }
+
+    /// Makes the work tree `commit`. Files that are already right keep their time stamps.
+    pub fn switch_to(&self, commit: &str) -> Result<()> {
+        self.git()
+            .args(["read-tree", "-u", "--reset", commit])
+            .run()
+    }
+
+    /// The paths that differ between two commits, in the ways that `--diff-filter` selects.
+    pub fn changed(&self, from: &str, to: &str, filter: &str) -> Result<Vec<PathBuf>> {
+        let names = self
+            .git()
+            .args(["diff", "--name-only", "--no-renames", "-z", from, to])
+            .arg(format!("--diff-filter={filter}"))
+            .text()?;
+        Ok(names.split_terminator('\0').map(PathBuf::from).collect())
+    }
+}
+
+pub struct Index<'a> {
+    repo: &'a Repo,
+    dir: tempfile::TempDir,
+}
+
+impl Index<'_> {
+    pub fn git(&self) -> Command {
+        let mut command = self.repo.git();
+        command.env("GIT_INDEX_FILE", self.dir.path().join("index"));
+        command
+    }
+
+    pub fn tree(&self) -> Result<String> {
+        self.git().arg("write-tree").text()
+    }
+}

@@ -1,0 +1,38 @@
+//! The GPU that programs would run on.
+
+use anyhow::{Context, Result, ensure};
+use cudarc::driver::result::{device, init};
+use cudarc::driver::sys::{self, CUdevice_attribute as Attribute};
+
+/// The target when there is no GPU to ask.
+pub const DEFAULT_ARCH: &str = "sm_90";
+
+pub struct Gpu {
+    pub name: String,
+    pub arch: String,
+}
+
+impl Gpu {
+    /// The first GPU, or why there is none.
+    pub fn detect() -> Result<Self> {
+        // SAFETY: this only tries to load the driver's library.
+        let has_driver = unsafe { sys::is_culib_present() };
+        ensure!(
+            has_driver,
+            "no NVIDIA driver is installed (libcuda.so.1 was not found)"
+        );
+        let gpu = init()
+            .and_then(|()| device::get(0))
+            .context("the NVIDIA driver found no usable GPU")?;
+        // SAFETY: `gpu` came from the driver.
+        let attribute = |which| unsafe { device::get_attribute(gpu, which) };
+        Ok(Self {
+            name: device::get_name(gpu)?,
+            arch: format!(
+                "sm_{}{}",
+                attribute(Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?,
+                attribute(Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?
+            ),
+        })
+    }
+}

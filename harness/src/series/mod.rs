@@ -1,0 +1,228 @@
+//! The patch series as `llvm-patches/` stores it, and its form as git commits.
+
+pub mod tree;
+
+use std::collections::BTreeMap;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use fs_err as fs;
+
+use crate::git::{Repo, UPSTREAM};
+use crate::process::Run;
+use crate::{cache, files};
+
+const MESSAGE: &str = "message.txt";
+const EDITS: &str = "edits.diff";
+const ADDED: &str = "files";
+
+#[derive(Debug, PartialEq)]
+pub struct Patch {
+    pub message: String,
+    /// A diff of the files that upstream has.
+    pub edits: Vec<u8>,
+    /// The files that the patch adds, by their path in LLVM.
+    pub added: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl Patch {
+    pub fn subject(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+
+    fn read(dir: &Path) -> Result<Self> {
+        let mut added = BTreeMap::new();
+        for file in files::list(&dir.join(ADDED))? {
+            let content = fs::read(dir.join(ADDED).join(&file))?;
+            added.insert(file, content);
+        }
+        let edits = dir.join(EDITS);
+        Ok(Self {
+            message: fs::read_to_string(dir.join(MESSAGE))?.trim_end().into(),
+            edits: if edits.exists() {
+                fs::read(edits)?
+            } else {
+                Vec::new()
+            },
+            added,
+        })
+    }
+
+    fn write(&self, dir: &Path) -> Result<()> {
+        files::write(&dir.join(MESSAGE), format!("{}\n", self.message))?;
+        if !self.edits.is_empty() {
+            fs::write(dir.join(EDITS), &self.edits)?;
+        }
+        for (file, content) in &self.added {
+            files::write(&dir.join(ADDED).join(file), content)?;
+        }
+        Ok(())
+    }
+
+    /// The difference between two commits or trees.
+    fn between(repo: &Repo, from: &str, to: &str, message: String) -> Result<Self> {
+        let diff = repo
+            .git()
+            .args(["diff", "--no-renames", "--diff-filter=a", from, to])
+            .bytes()?;
+        // Blob names change with every earlier patch to the file, which would only be noise.
+        let edits = diff
+            .split_inclusive(|&byte| byte == b'\n')
+            .filter(|line| !line.starts_with(b"index "))
+            .flatten()
+            .copied()
+            .collect();
+        let mut added = BTreeMap::new();
+        for file in repo.changed(from, to, "A")? {
+            let blob = format!("{to}:{}", file.display());
+            added.insert(file, repo.git().args(["cat-file", "blob", &blob]).bytes()?);
+        }
+        Ok(Self {
+            message,
+            edits,
+            added,
+        })
+    }
+
+    fn commit_onto(&self, repo: &Repo, parent: &str) -> Result<String> {
+        let index = repo.index(parent)?;
+        if !self.edits.is_empty() {
+            index.git().args(["apply", "--cached"]).feed(&self.edits)?;
+        }
+        let added = tempfile::tempdir()?;
+        for (file, content) in &self.added {
+            files::write(&added.path().join(file), content)?;
+        }
+        if !self.added.is_empty() {
+            index
+                .git()
+                .arg("--work-tree")
+                .arg(added.path())
+                .args(["add", "--force", "--"])
+                .args(self.added.keys())
+                .run()?;
+        }
+        repo.commit(&index.tree()?, Some(parent), &self.message)
+    }
+
+    /// The subject as a directory name, less its leading `[Tags]`.
+    fn slug(&self) -> String {
+        let title = self.subject().rsplit("] ").next().unwrap_or_default();
+        let words: Vec<_> = title
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .take(7)
+            .collect();
+        words.join("-").to_lowercase()
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Series {
+    pub patches: Vec<Patch>,
+}
+
+impl Series {
+    pub fn read(dir: &Path) -> Result<Self> {
+        let patches = patch_dirs(dir)?
+            .iter()
+            .map(|dir| Patch::read(dir))
+            .collect::<Result<_>>()?;
+        Ok(Self { patches })
+    }
+
+    /// Replaces the series stored in `dir`.
+    pub fn write(&self, dir: &Path) -> Result<()> {
+        for old in patch_dirs(dir)? {
+            fs::remove_dir_all(old)?;
+        }
+        for (number, patch) in (1..).zip(&self.patches) {
+            patch.write(&dir.join(format!("{number:02}-{}", patch.slug())))?;
+        }
+        Ok(())
+    }
+
+    /// One patch for each commit of `repo` since upstream.
+    pub fn from_commits(repo: &Repo) -> Result<Self> {
+        let commits = repo
+            .git()
+            .args(["rev-list", "--reverse", &format!("{UPSTREAM}..HEAD")])
+            .text()?;
+        let mut patches: Vec<Patch> = Vec::new();
+        for commit in commits.lines() {
+            let parent = format!("{commit}^");
+            let message = repo
+                .git()
+                .args(["log", "-1", "--format=%B", commit])
+                .text()?;
+            let patch = Patch::between(repo, &parent, commit, message)?;
+            for file in repo.changed(&parent, commit, "a")? {
+                let owner = patches.iter().find(|owner| owner.added.contains_key(&file));
+                ensure!(
+                    owner.is_none(),
+                    "\"{}\" changes {}, which \"{}\" adds: move that change into the adding commit",
+                    patch.subject(),
+                    file.display(),
+                    owner.map_or("", Patch::subject)
+                );
+            }
+            patches.push(patch);
+        }
+        Ok(Self { patches })
+    }
+
+    /// The work tree of `repo` as one patch, committed or not.
+    pub fn from_work_tree(repo: &Repo) -> Result<Self> {
+        let index = repo.index("HEAD")?;
+        let status = repo
+            .git()
+            .args([
+                "status",
+                "--porcelain",
+                "-z",
+                "--no-renames",
+                "--untracked-files=all",
+            ])
+            .text()?;
+        let paths: String = status
+            .split_terminator('\0')
+            .map(|entry| format!("{}\0", &entry[3..]))
+            .collect();
+        index
+            .git()
+            .args(["update-index", "--add", "--remove", "-z", "--stdin"])
+            .feed(paths.as_bytes())?;
+        let patch = Patch::between(repo, UPSTREAM, &index.tree()?, "Work tree".into())?;
+        Ok(Self {
+            patches: vec![patch],
+        })
+    }
+
+    /// Commits each patch in turn onto `base`, and returns the last commit.
+    pub fn commit_onto(&self, repo: &Repo, base: &str) -> Result<String> {
+        self.patches
+            .iter()
+            .try_fold(base.to_owned(), |parent, patch| {
+                patch
+                    .commit_onto(repo, &parent)
+                    .with_context(|| format!("the patch \"{}\" does not apply", patch.subject()))
+            })
+    }
+
+    /// Names the content that a build sees, so messages do not count.
+    pub fn key(&self) -> String {
+        cache::key(self.patches.iter().flat_map(|patch| {
+            let added = patch.added.iter();
+            added
+                .flat_map(|(file, content)| [file.as_os_str().as_bytes(), content])
+                .chain([&patch.edits[..]])
+        }))
+    }
+}
+
+fn patch_dirs(dir: &Path) -> Result<Vec<PathBuf>> {
+    let mut dirs = files::entries(dir)?;
+    dirs.retain(|path| path.is_dir());
+    Ok(dirs)
+}

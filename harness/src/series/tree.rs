@@ -1,0 +1,171 @@
+//! The contributor's loop: the series as a git tree, saved back or exported.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use fs_err as fs;
+
+use super::Series;
+use crate::files;
+use crate::git::{Repo, UPSTREAM};
+use crate::process::Run;
+
+/// Opens a tree that `check_out` made.
+pub fn open(dir: &Path) -> Result<Repo> {
+    let repo = Repo { dir: dir.into() };
+    ensure!(
+        dir.join(".git").exists() && repo.git().args(["rev-parse", UPSTREAM]).run().is_ok(),
+        "{} is not a patch tree: make one with `cdp patches checkout`",
+        dir.display()
+    );
+    Ok(repo)
+}
+
+/// Makes `dir` a repository of upstream's source with one commit for each patch.
+pub fn check_out(series: &Series, upstream: &Repo, dir: &Path) -> Result<()> {
+    files::create_empty(dir)?;
+    let tree = Repo { dir: dir.into() };
+    tree.git()
+        .args(["init", "-q", "--initial-branch=series"])
+        .run()?;
+    tree.git()
+        .args(["fetch", "-q", "--no-tags"])
+        .arg(&upstream.dir)
+        .args(["tag", UPSTREAM])
+        .run()?;
+    let head = series.commit_onto(&tree, UPSTREAM)?;
+    tree.git().args(["reset", "-q", "--hard", &head]).run()
+}
+
+/// Stores the commits of `tree` in `patches`.
+pub fn save(tree: &Repo, patches: &Path) -> Result<()> {
+    let uncommitted = tree.git().args(["status", "--short"]).text()?;
+    ensure!(
+        uncommitted.is_empty(),
+        "commit these changes in {} first:\n{uncommitted}",
+        tree.dir.display()
+    );
+    Series::from_commits(tree)?.write(patches)
+}
+
+/// Writes the series into `dir` as mails that `git am` applies.
+pub fn export(series: &Series, upstream: &Repo, dir: &Path) -> Result<()> {
+    files::create_empty(dir)?;
+    let head = series.commit_onto(upstream, UPSTREAM)?;
+    upstream
+        .git()
+        .args([
+            "format-patch",
+            "-q",
+            "--keep-subject",
+            "--no-signature",
+            "-o",
+        ])
+        .arg(fs::canonicalize(dir)?)
+        .arg(format!("{UPSTREAM}..{head}"))
+        .run()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A one-file upstream, and a tree with one commit that edits the file and adds another.
+    struct Fixture {
+        root: tempfile::TempDir,
+        upstream: Repo,
+        tree: Repo,
+    }
+
+    impl Fixture {
+        fn new() -> Self {
+            let root = tempfile::Builder::new()
+                .prefix("arbre é ")
+                .tempdir()
+                .unwrap();
+            let source = root.path().join("upstream");
+            files::write(&source.join("a.cpp"), "one\n").unwrap();
+            let upstream = Repo::import(&source, &source).unwrap();
+            let dir = root.path().join("tree");
+            check_out(&Series { patches: vec![] }, &upstream, &dir).unwrap();
+            let tree = open(&dir).unwrap();
+            let fixture = Self {
+                root,
+                upstream,
+                tree,
+            };
+            fixture.edit("a.cpp", "two\n");
+            fixture.edit("new/b é.cpp", "b\r\n");
+            fixture.commit("[CUDA] Do a thing\n\nBecause.");
+            fixture
+        }
+
+        fn edit(&self, file: &str, content: &str) {
+            files::write(&self.tree.dir.join(file), content).unwrap();
+        }
+
+        fn commit(&self, message: &str) {
+            self.tree.git().args(["add", "-A"]).run().unwrap();
+            self.tree
+                .git()
+                .args(["commit", "-m", message])
+                .run()
+                .unwrap();
+        }
+
+        fn save(&self) -> Result<Series> {
+            let patches = self.root.path().join("patches");
+            fs::create_dir_all(&patches)?;
+            save(&self.tree, &patches)?;
+            Series::read(&patches)
+        }
+    }
+
+    #[test]
+    fn a_saved_series_keeps_added_files_whole_and_checks_out_the_same() {
+        let fixture = Fixture::new();
+        let saved = fixture.save().unwrap();
+        let added = fixture
+            .root
+            .path()
+            .join("patches/01-do-a-thing/files/new/b é.cpp");
+        assert_eq!(fs::read(added).unwrap(), b"b\r\n");
+
+        let again = fixture.root.path().join("again");
+        check_out(&saved, &fixture.upstream, &again).unwrap();
+        assert_eq!(Series::from_commits(&open(&again).unwrap()).unwrap(), saved);
+    }
+
+    #[test]
+    fn an_exported_series_applies_with_git_am() {
+        let fixture = Fixture::new();
+        let mails = fixture.root.path().join("mails");
+        export(&fixture.save().unwrap(), &fixture.upstream, &mails).unwrap();
+
+        let upstream = &fixture.upstream;
+        upstream.git().args(["checkout", UPSTREAM]).run().unwrap();
+        let mails = files::entries(&mails).unwrap();
+        upstream.git().args(["am", "-k"]).args(mails).run().unwrap();
+        assert_eq!(fs::read(upstream.dir.join("a.cpp")).unwrap(), b"two\n");
+    }
+
+    #[test]
+    fn uncommitted_work_is_built_but_neither_saved_nor_overwritten() {
+        let fixture = Fixture::new();
+        let saved = fixture.save().unwrap();
+        fixture.edit("c.cpp", "c\n");
+        let work = Series::from_work_tree(&fixture.tree).unwrap();
+        assert_eq!(work.patches[0].added[Path::new("c.cpp")], b"c\n");
+        assert!(fixture.save().unwrap_err().to_string().contains("c.cpp"));
+        assert!(check_out(&saved, &fixture.upstream, &fixture.tree.dir).is_err());
+    }
+
+    #[test]
+    fn a_later_edit_to_an_added_file_is_refused() {
+        let fixture = Fixture::new();
+        fixture.edit("new/b é.cpp", "changed\n");
+        fixture.commit("Change it");
+        let error = fixture.save().unwrap_err().to_string();
+        assert!(error.contains("move that change"), "{error}");
+    }
+}

@@ -1,0 +1,21 @@
+// DEFINE: %{cc1} = %clang_cc1 -triple nvptx64-nvidia-cuda -fcuda-is-device -fgpu-rdc -emit-llvm-only %s
+// RUN: %{cc1} -verify
+// RUN: %{cc1} -verify -O2 -debug-info-kind=limited
+// RUN: %{cc1} -Werror -Wno-dangling
+
+#include "Inputs/cuda.h"
+
+struct View { int n; int *data; };
+__global__ void pointer(int *);
+__global__ void view(View);
+
+__global__ void parent(int *global) {
+  int local;
+  __shared__ int shared[4];
+  pointer<<<1, 1>>>(&local);          // expected-warning {{parent's local memory}}
+  view<<<1, 1>>>(View{1, shared + 1}); // expected-warning {{parent's shared memory}}
+
+  int *p = &local;
+  p = global;
+  pointer<<<1, 1>>>(p);
+}

@@ -1,0 +1,14 @@
+// UNSUPPORTED: system-windows
+// RUN: rm -rf %t && mkdir %t && ln -s %clang %t/clang-nvcc
+// DEFINE: %{nvcc} = %t/clang-nvcc -### --target=x86_64-linux-gnu -nogpuinc -nogpulib --no-cuda-version-check %s
+
+// RUN: %{nvcc} -dc -O1 -arch sm_80 -Xcompiler -DA,-DB --extended-lambda 2>&1 | FileCheck %s
+// CHECK: "-O3" {{.*}} "-target-cpu" "sm_80" {{.*}} "-fgpu-rdc"
+// CHECK: ptxas{{.*}} "-O3"
+// CHECK: fatbinary{{.*}} "--image3=kind=ptx,sm=80,
+// CHECK: "-O1" {{.*}} "-D" "A" "-D" "B"
+
+// RUN: %{nvcc} -c -gencode arch=compute_70,code=sm_70 \
+// RUN:   '--generate-code=arch=compute_90,code=[sm_90,compute_90]' 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=GENCODE --implicit-check-not=kind=ptx,sm=70
+// GENCODE: kind=elf,sm=70,{{[^ ]*}} "--image3=kind=elf,sm=90,{{[^ ]*}} "--image3=kind=ptx,sm=90,
