@@ -34,7 +34,7 @@ __global__ void mature(State state) {
 }
 
 __global__ void evolve(State state, int steps) {
-  int blocks = (state.size + 255) / 256;
+  int blocks = blocksFor(state.size, 256);
   for (int step = 0; step < steps; ++step) {
     exchange<<<blocks, 256>>>(state);
     react<<<blocks, 256>>>(state, step);

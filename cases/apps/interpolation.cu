@@ -1,7 +1,12 @@
 // Spreads scattered samples onto an image, with a 13x13 child grid for each sample.
+//@ revisions: default unordered
+//@[unordered] cuda: 12..
+//@[unordered] flags: -DUNORDERED
+//@[unordered] nvcc-flags: -DUNORDERED
 //@ run: 500
-//@ bench: 1,000 samples = 1000
-//@ bench: 32,768 samples = 32768
+//@ bench: 1,024 samples = 1024
+//@ bench: 131,072 samples = 131072
+//@[unordered] bench: 131,072 samples, flattened = 131072 flat
 #include "bench.h"
 
 constexpr int side = 512, window = 13;
@@ -16,15 +21,22 @@ __host__ __device__ int weight(int dx, int dy) {
   return (radius + 1 - abs(dx - radius)) * (radius + 1 - abs(dy - radius));
 }
 
-__global__ void spread(int *image, Sample sample) {
-  int dx = threadIdx.x, dy = threadIdx.y;
+__device__ void add(int *image, Sample sample, int dx, int dy) {
   atomicAdd(&image[(sample.y + dy) * side + sample.x + dx], sample.value * weight(dx, dy));
 }
+
+__global__ void spread(int *image, Sample sample) { add(image, sample, threadIdx.x, threadIdx.y); }
 
 __global__ void interpolate(int *image, const Sample *samples, int count) {
   int index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index < count)
-    spread<<<1, dim3(window, window)>>>(image, samples[index]);
+    spread<<<1, dim3(window, window), 0, STREAM>>>(image, samples[index]);
+}
+
+__global__ void interpolateFlat(int *image, const Sample *samples, int count) {
+  int index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index < count * window * window)
+    add(image, samples[index / (window * window)], index % window, index / window % window);
 }
 
 int main(int argc, char **argv) {
@@ -42,8 +54,15 @@ int main(int argc, char **argv) {
 
   DeviceArray<Sample> input(samples);
   DeviceArray<int> image(expected.size());
+  bool flat = isFlattened(argc, argv);
   measure([&] { image.clear(); },
-          [&] { interpolate<<<(count + 127) / 128, 128>>>(image.data, input.data, count); });
+          [&] {
+            if (flat)
+              interpolateFlat<<<blocksFor(count * window * window, 256), 256>>>(image.data,
+                                                                                input.data, count);
+            else
+              interpolate<<<blocksFor(count, 128), 128>>>(image.data, input.data, count);
+          });
   EXPECT(image.read() == expected);
   return finish(1);
 }

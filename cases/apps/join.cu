@@ -50,7 +50,7 @@ __global__ void control(Join *join, bool probed) {
     return;
 
   join->outputSize = 0;
-  unsigned blocks = (join->inputSize + 255) / 256;
+  unsigned blocks = blocksFor(join->inputSize, 256);
 #ifdef BY_HAND
   struct Probe {
     Join *join;

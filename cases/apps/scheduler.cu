@@ -20,7 +20,7 @@ __global__ void runJob(unsigned *items, int count, unsigned job) {
 }
 
 __global__ void schedule(unsigned *items, int count, int remaining) {
-  runJob<<<(count + 127) / 128, 128>>>(items, count, nextJob(items[0], remaining));
+  runJob<<<blocksFor(count, 128), 128>>>(items, count, nextJob(items[0], remaining));
   if (remaining > 1)
     schedule<<<1, 1, 0, cudaStreamTailLaunch>>>(items, count, remaining - 1);
 }

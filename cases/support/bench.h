@@ -3,6 +3,23 @@
 #include "check.h"
 #include <algorithm>
 #include <random>
+#include <string>
+
+// The stream for a program's independent children.
+#ifdef UNORDERED
+#define STREAM cudaStreamFireAndForget
+#else
+#define STREAM 0
+#endif
+
+static inline __host__ __device__ int blocksFor(int count, int threads) {
+  return (count + threads - 1) / threads;
+}
+
+// Whether the program was asked to run its version that is flattened by hand.
+static inline bool isFlattened(int argc, char **argv) {
+  return std::string(argv[argc - 1]) == "flat";
+}
 
 // The program's `index`th argument.
 static inline int argument(int argc, char **argv, int index) {

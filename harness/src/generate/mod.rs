@@ -1,6 +1,7 @@
 //! `cdp generate`: seeded random cases, written as files that `cdp test --cases` takes.
 
 mod signatures;
+mod trees;
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -13,12 +14,15 @@ use crate::files;
 pub enum Kind {
     /// Kernel signatures, whose arguments must reach the child intact
     Signatures,
+    /// Launch trees, whose order and results must match a host model
+    Trees,
 }
 
 pub fn run(arguments: &GenerateArgs) -> Result<()> {
     files::create_empty(&arguments.dir)?;
     let (per_file, write): (_, fn(&mut Rng, usize) -> String) = match arguments.kind {
         Kind::Signatures => (signatures::PER_FILE, signatures::case),
+        Kind::Trees => (trees::PER_FILE, trees::case),
     };
     let mut rng = Rng::with_seed(arguments.seed);
     for first in (0..arguments.count).step_by(per_file) {

@@ -1,0 +1,234 @@
+// The body of the random launch trees from `cdp generate trees`, and the host's model of them.
+//
+// Every grid notes, on one clock, when its first thread starts and its last one ends. The host walks
+// the same tree, and checks each grid's results and its place in the order that CUDA promises.
+#pragma once
+#include "check.h"
+#include <algorithm>
+#include <map>
+
+enum Into { blockStream, threadStream, firstStream, secondStream, anyTime, asTail };
+
+// What each of `threads` threads does in each of a grid's first `blocks` blocks.
+struct Launch {
+  int kernel, blocks, threads, repeats;
+  Into into;
+  // Whether it comes after a barrier, and after an event that the first stream recorded there.
+  bool afterBarrier, afterEvent;
+};
+
+struct Record {
+  unsigned long long key;
+  // The start is inverted, so that atomicMax finds the earliest.
+  unsigned start, end, threads, sum;
+};
+
+struct Log {
+  static constexpr unsigned size = 1 << 15;
+  Record records[size];
+  unsigned clock;
+};
+
+// A grid's identity, from which its shape follows.
+using Key = unsigned long long;
+
+__host__ __device__ inline Key childKey(Key parent, int launch, int block, int thread, int repeat) {
+  Key key = (parent + ((launch * 64 + block) * 64 + thread) * 64 + repeat + 1) * 0x9e3779b97f4a7c15;
+  return (key ^ key >> 29) * 0xbf58476d1ce4e5b9 | 1;
+}
+
+struct Shape {
+  dim3 grid, block;
+  __host__ __device__ unsigned blocks() const { return grid.x * grid.y * grid.z; }
+  __host__ __device__ unsigned threads() const { return block.x * block.y * block.z; }
+};
+
+// Mostly small, sometimes wider than a worker, and now and then large enough for a real launch.
+__host__ __device__ inline Shape shapeOf(Key key) {
+  auto draw = [&](unsigned limit) { return unsigned((key /= 1021) % limit) + 1; };
+  switch (unsigned kind = draw(400); kind < 4 ? kind : 4 + kind % 4) {
+  case 1:
+    return {dim3(17000), dim3(draw(130))};
+  case 2:
+    return {dim3(draw(3000), 2), dim3(draw(64))};
+  case 3:
+    return {dim3(draw(3)), dim3(draw(1024))};
+  case 4:
+    return {dim3(1), dim3(1)};
+  case 5:
+    return {dim3(draw(2), draw(2), draw(2)), dim3(draw(9), draw(4), draw(3))};
+  default:
+    return {dim3(draw(3)), dim3(draw(70))};
+  }
+}
+
+enum Work { plain, staticShared, dynamicShared, warpVotes };
+
+// The threads from this one on return at once.
+__host__ __device__ inline unsigned stayers(Key key, unsigned threads) {
+  return key & 2 ? threads : (key >> 8) % threads + 1;
+}
+
+// A thread of a grid in the tree. Its lifetime is what the grid's record notes.
+struct Visit {
+  Key key;
+  Log *log;
+  Record *record;
+  unsigned block, thread, alive;
+
+  __device__ Visit(Log *log, Key key) : key(key), log(log) {
+    block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    alive = stayers(key, blockDim.x * blockDim.y * blockDim.z);
+    unsigned slot = key >> 40;
+    for (Key found;
+         (found = atomicCAS(&log->records[slot % Log::size].key, 0, key)) && found != key;)
+      ++slot;
+    record = &log->records[slot % Log::size];
+    if (isClocked())
+      atomicMax(&record->start, ~atomicAdd(&log->clock, 1));
+  }
+  __device__ ~Visit() {
+    atomicAdd(&record->threads, 1);
+    if (isClocked())
+      atomicMax(&record->end, atomicAdd(&log->clock, 1));
+  }
+  __device__ bool isClocked() const { return thread % 32 == 0; }
+
+  // Adds to the grid's sum a value that other threads supply, in the way that `work` names.
+  template <Work work> __device__ void compute() {
+    unsigned value = block * 5 + thread;
+    if constexpr (work == staticShared || work == dynamicShared) {
+      __shared__ unsigned fixed[1024];
+      extern __shared__ unsigned sized[];
+      unsigned *cells = work == staticShared ? fixed : sized;
+      cells[thread] = value;
+      __syncthreads();
+      value = cells[(thread + 1) % alive];
+    } else if constexpr (work == warpVotes) {
+      value = __shfl_sync(~0u, value, 0) + __popc(__ballot_sync(~0u, true));
+    }
+    atomicAdd(&record->sum, value * (thread + 1));
+  }
+
+  template <class Kernel>
+  __device__ void launch(Kernel kernel, int index, Launch rule, cudaStream_t stream, int depth) {
+    if (block < rule.blocks && thread < rule.threads)
+      for (int repeat = 0; repeat < rule.repeats; ++repeat) {
+        Key child = childKey(key, index, block, thread, repeat);
+        Shape shape = shapeOf(child);
+        kernel<<<shape.grid, shape.block, shape.threads() * sizeof(unsigned), stream>>>(log, child,
+                                                                                        depth - 1);
+      }
+  }
+};
+
+struct Kernel {
+  Work work;
+  std::vector<Launch> launches;
+};
+
+struct Model {
+  std::vector<Kernel> kernels;
+  std::map<Key, Record> records;
+  int faults = 0;
+  size_t grids = 0;
+
+  // From a grid's start until it is complete, descendants included.
+  struct Span {
+    unsigned start, end;
+  };
+  struct Child {
+    Launch rule;
+    // Children of one block with different phases have a barrier between their launches.
+    unsigned block, thread, phase;
+    Span span;
+  };
+
+  void require(bool holds, const char *what) {
+    if (!holds && faults++ < 3)
+      printf("%s\n", what);
+  }
+
+  static unsigned expectedSum(Work work, unsigned blocks, unsigned alive) {
+    unsigned sum = 0;
+    for (unsigned block = 0; block < blocks; ++block)
+      for (unsigned thread = 0; thread < alive; ++thread) {
+        unsigned first = thread / 32 * 32, value = (thread + 1) % alive;
+        if (work == plain)
+          value = thread;
+        else if (work == warpVotes)
+          value = first + std::min(alive - first, 32u);
+        sum += (block * 5 + value) * (thread + 1);
+      }
+    return sum;
+  }
+
+  // `a` was made before `b` in the order of the source.
+  void checkOrder(const Child &a, const Child &b) {
+    Into into = a.rule.into;
+    bool sameBlock = a.block == b.block, sameThread = sameBlock && a.thread == b.thread;
+    bool aFirst = a.span.end < b.span.start, bFirst = b.span.end < a.span.start;
+    if ((into == asTail) != (b.rule.into == asTail))
+      return require(into == asTail ? bFirst : aFirst, "a tail did not come last");
+    if (sameBlock && into == firstStream && b.rule.afterEvent && a.phase < b.phase)
+      require(aFirst, "an event was not waited for");
+    if (into != b.rule.into || into == anyTime ||
+        !(into == asTail || (into == threadStream ? sameThread : sameBlock)))
+      return;
+    bool ordered = sameThread || (sameBlock && a.phase < b.phase);
+    require(aFirst || (bFirst && !ordered), "a stream did not keep its order");
+  }
+
+  Span checkGrid(int kernel, Key key, int depth) {
+    Shape shape = shapeOf(key);
+    Record record = records[key];
+    unsigned alive = stayers(key, shape.threads());
+    ++grids;
+    require(record.threads == shape.blocks() * shape.threads(), "a grid ran other than once");
+    require(record.sum == expectedSum(kernels[kernel].work, shape.blocks(), alive),
+            "a sum is wrong");
+
+    std::vector<Child> children;
+    Span span = {~record.start, record.end};
+    unsigned phase = 0;
+    for (size_t index = 0; depth && index < kernels[kernel].launches.size(); ++index) {
+      Launch rule = kernels[kernel].launches[index];
+      phase += rule.afterBarrier;
+      for (unsigned block = 0; block < std::min<unsigned>(rule.blocks, shape.blocks()); ++block)
+        for (unsigned thread = 0; thread < std::min<unsigned>(rule.threads, alive); ++thread)
+          for (int repeat = 0; repeat < rule.repeats; ++repeat) {
+            Span child =
+                checkGrid(rule.kernel, childKey(key, index, block, thread, repeat), depth - 1);
+            require(rule.into != asTail || record.end < child.start,
+                    "a tail overlapped its parent");
+            span.end = std::max(span.end, child.end);
+            Child made = {rule, block, thread, phase, child};
+            for (const Child &earlier : children)
+              checkOrder(earlier, made);
+            children.push_back(made);
+          }
+    }
+    return span;
+  }
+};
+
+// Runs the tree below `root`, which is the first of `kernels`, and checks it.
+static inline void checkTree(void (*root)(Log *, Key, int), Key key, int depth,
+                             std::vector<Kernel> kernels) {
+  static DeviceArray<Log> log(1);
+  log.clear();
+  Shape shape = shapeOf(key);
+  root<<<shape.grid, shape.block, shape.threads() * sizeof(unsigned)>>>(log.data, key, depth);
+  must(cudaDeviceSynchronize());
+
+  Model model = {kernels};
+  std::vector<Log> noted = log.read();
+  for (const Record &record : noted[0].records)
+    if (record.key)
+      model.records[record.key] = record;
+  size_t ran = model.records.size();
+  model.checkGrid(0, key, depth);
+  model.require(model.grids == ran, "a grid ran that should not have");
+  EXPECT(model.faults == 0);
+}
