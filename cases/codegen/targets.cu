@@ -6,7 +6,7 @@
 //@[sm90,sm90_plain] arch: sm_90
 //@[sm90_plain] flags: -fcuda-device-launch-api=plain
 //@[sm121] arch: sm_121
-//@ flags: --no-cuda-version-check
+//@ flags: --no-cuda-version-check -fno-cuda-optimize-launches
 //@ snapshot-ptx: parent
 __global__ void child(char, double, int *);
 __global__ void parent(int *out, unsigned blocks) { child<<<blocks, 32>>>(1, 2.0, out); }

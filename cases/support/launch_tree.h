@@ -15,6 +15,8 @@ struct Launch {
   Into into;
   // Whether it comes after a barrier, and after an event that the first stream recorded there.
   bool afterBarrier, afterEvent;
+  // Whether those threads then wait for their block's children.
+  bool thenWaits;
 };
 
 struct Record {
@@ -35,6 +37,11 @@ using Key = unsigned long long;
 __host__ __device__ inline Key childKey(Key parent, int launch, int block, int thread, int repeat) {
   Key key = (parent + ((launch * 64 + block) * 64 + thread) * 64 + repeat + 1) * 0x9e3779b97f4a7c15;
   return (key ^ key >> 29) * 0xbf58476d1ce4e5b9 | 1;
+}
+
+// A wait has a record too, whose end is when it returned.
+__host__ __device__ inline Key waitKey(Key grid, int launch, int block, int thread) {
+  return childKey(grid, launch, block, thread, 63);
 }
 
 struct Shape {
@@ -75,23 +82,28 @@ struct Visit {
   Log *log;
   Record *record;
   unsigned block, thread, alive;
+  // What it left in shared memory, which must outlast any wait.
+  const unsigned *cell = nullptr;
 
   __device__ Visit(Log *log, Key key) : key(key), log(log) {
     block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
     alive = stayers(key, blockDim.x * blockDim.y * blockDim.z);
-    unsigned slot = key >> 40;
-    for (Key found;
-         (found = atomicCAS(&log->records[slot % Log::size].key, 0, key)) && found != key;)
-      ++slot;
-    record = &log->records[slot % Log::size];
+    record = recordOf(key);
     if (isClocked())
       atomicMax(&record->start, ~atomicAdd(&log->clock, 1));
   }
   __device__ ~Visit() {
-    atomicAdd(&record->threads, 1);
+    atomicAdd(&record->threads, !cell || *cell == block * 5 + thread);
     if (isClocked())
       atomicMax(&record->end, atomicAdd(&log->clock, 1));
+  }
+  __device__ Record *recordOf(Key key) const {
+    unsigned slot = key >> 40;
+    for (Key found;
+         (found = atomicCAS(&log->records[slot % Log::size].key, 0, key)) && found != key;)
+      ++slot;
+    return &log->records[slot % Log::size];
   }
   __device__ bool isClocked() const { return thread % 32 == 0; }
 
@@ -102,7 +114,7 @@ struct Visit {
       __shared__ unsigned fixed[1024];
       extern __shared__ unsigned sized[];
       unsigned *cells = work == staticShared ? fixed : sized;
-      cells[thread] = value;
+      cell = &(cells[thread] = value);
       __syncthreads();
       value = cells[(thread + 1) % alive];
     } else if constexpr (work == warpVotes) {
@@ -111,9 +123,16 @@ struct Visit {
     atomicAdd(&record->sum, value * (thread + 1));
   }
 
+  __device__ bool takesPart(Launch rule) const {
+    return block < rule.blocks && thread < rule.threads;
+  }
+  __device__ void noteWait(int index) const {
+    recordOf(waitKey(key, index, block, thread))->end = atomicAdd(&log->clock, 1);
+  }
+
   template <class Kernel>
   __device__ void launch(Kernel kernel, int index, Launch rule, cudaStream_t stream, int depth) {
-    if (block < rule.blocks && thread < rule.threads)
+    if (takesPart(rule))
       for (int repeat = 0; repeat < rule.repeats; ++repeat) {
         Key child = childKey(key, index, block, thread, repeat);
         Shape shape = shapeOf(child);
@@ -132,7 +151,7 @@ struct Model {
   std::vector<Kernel> kernels;
   std::map<Key, Record> records;
   int faults = 0;
-  size_t grids = 0;
+  size_t expectedRecords = 0;
 
   // From a grid's start until it is complete, descendants included.
   struct Span {
@@ -180,11 +199,20 @@ struct Model {
     require(aFirst || (bFirst && !ordered), "a stream did not keep its order");
   }
 
+  // `last` is the waiting thread's last launch.
+  void checkWait(unsigned returned, const Child &last, const std::vector<Child> &children) {
+    ++expectedRecords;
+    for (const Child &child : children)
+      if (child.rule.into != asTail && child.block == last.block &&
+          (child.thread == last.thread || child.phase < last.phase))
+        require(child.span.end < returned, "a wait returned early");
+  }
+
   Span checkGrid(int kernel, Key key, int depth) {
     Shape shape = shapeOf(key);
     Record record = records[key];
     unsigned alive = stayers(key, shape.threads());
-    ++grids;
+    ++expectedRecords;
     require(record.threads == shape.blocks() * shape.threads(), "a grid ran other than once");
     require(record.sum == expectedSum(kernels[kernel].work, shape.blocks(), alive),
             "a sum is wrong");
@@ -207,6 +235,8 @@ struct Model {
             for (const Child &earlier : children)
               checkOrder(earlier, made);
             children.push_back(made);
+            if (rule.thenWaits && repeat == rule.repeats - 1)
+              checkWait(records[waitKey(key, index, block, thread)].end, made, children);
           }
     }
     return span;
@@ -229,6 +259,6 @@ static inline void checkTree(void (*root)(Log *, Key, int), Key key, int depth,
       model.records[record.key] = record;
   size_t ran = model.records.size();
   model.checkGrid(0, key, depth);
-  model.require(model.grids == ran, "a grid ran that should not have");
+  model.require(model.expectedRecords == ran, "a grid ran that should not have");
   EXPECT(model.faults == 0);
 }

@@ -62,6 +62,8 @@ pub fn run(workspace: &Workspace) -> Result<()> {
             .args([
                 "--quiet",
                 "--warnings-as-errors=*",
+                // It derives a guard from the path, and needs a directory named llvm-project.
+                "--checks=-llvm-header-guard",
                 "--header-filter",
                 &headers.join("|"),
                 "-p",

@@ -16,13 +16,16 @@ pub enum Kind {
     Signatures,
     /// Launch trees, whose order and results must match a host model
     Trees,
+    /// Launch trees in which threads also wait for their children
+    Waits,
 }
 
 pub fn run(arguments: &GenerateArgs) -> Result<()> {
     files::create_empty(&arguments.dir)?;
     let (per_file, write): (_, fn(&mut Rng, usize) -> String) = match arguments.kind {
         Kind::Signatures => (signatures::PER_FILE, signatures::case),
-        Kind::Trees => (trees::PER_FILE, trees::case),
+        Kind::Trees => (trees::PER_FILE, |rng, count| trees::case(rng, count, false)),
+        Kind::Waits => (trees::PER_FILE, |rng, count| trees::case(rng, count, true)),
     };
     let mut rng = Rng::with_seed(arguments.seed);
     for first in (0..arguments.count).step_by(per_file) {

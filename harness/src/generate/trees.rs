@@ -31,10 +31,11 @@ struct Launch {
     handle: &'static str,
     after_barrier: bool,
     after_event: bool,
+    then_waits: bool,
 }
 
 impl Launch {
-    fn draw(rng: &mut Rng, kernels: usize) -> Self {
+    fn draw(rng: &mut Rng, kernels: usize, may_wait: bool) -> Self {
         let (into, handle) = STREAMS[rng.usize(..STREAMS.len())];
         let after_event = ["blockStream", "secondStream"].contains(&into) && rng.u32(..6) == 0;
         Self {
@@ -46,6 +47,7 @@ impl Launch {
             handle,
             after_barrier: after_event || rng.u32(..3) == 0,
             after_event,
+            then_waits: may_wait && rng.bool(),
         }
     }
 
@@ -58,10 +60,11 @@ impl Launch {
             into,
             after_barrier,
             after_event,
+            then_waits,
             ..
         } = self;
         format!(
-            "{{{kernel}, {blocks}, {threads}, {repeats}, {into}, {after_barrier}, {after_event}}}"
+            "{{{kernel}, {blocks}, {threads}, {repeats}, {into}, {after_barrier}, {after_event}, {then_waits}}}"
         )
     }
 }
@@ -113,6 +116,13 @@ impl Kernel {
                 "  visit.launch(k{tree}_{kernel}, {index}, {}, {handle}, depth);",
                 launch.literal()
             )?;
+            if launch.then_waits {
+                writeln!(out, "  if (visit.takesPart({})) {{", launch.literal())?;
+                writeln!(
+                    out,
+                    "    cudaDeviceSynchronize();\n    visit.noteWait({index});\n  }}"
+                )?;
+            }
         }
         if creates {
             out.push_str(DESTROY_STREAMS);
@@ -157,11 +167,14 @@ fn most_grids(kernels: &[Kernel]) -> Vec<u64> {
 }
 
 /// A case with `count` trees, each with kernels of its own and run from several roots.
-pub fn case(rng: &mut Rng, count: usize) -> String {
+pub fn case(rng: &mut Rng, count: usize, with_waits: bool) -> String {
     const ROOTS: usize = 3;
     let mut out = String::from(
         "// Random launch trees.\n//@ cuda: 12..\n//@ run\n#include \"launch_tree.h\"\n",
     );
+    if with_waits {
+        out.push_str("//@ no-nvcc: it has no wait\n");
+    }
     let mut checks = String::new();
     for tree in 0..count {
         let size = rng.usize(1..=3);
@@ -169,7 +182,7 @@ pub fn case(rng: &mut Rng, count: usize) -> String {
             .map(|number| Kernel {
                 work: WORK[rng.usize(..WORK.len())],
                 launches: (0..rng.usize(usize::from(number == 0)..=3))
-                    .map(|_| Launch::draw(rng, size))
+                    .map(|_| Launch::draw(rng, size, with_waits))
                     .collect(),
             })
             .collect();

@@ -122,7 +122,7 @@ impl Full {
         let tools = || TOOLS.iter().filter(|tool| tool.file.starts_with("bin/"));
         self.ninja()
             .args(tools().map(|tool| tool.target))
-            .args(["clang-resource-headers", "LLVM"])
+            .args(["clang-resource-headers", "cuda-launch-runtime", "LLVM"])
             .stream()?;
         let build = self.build_dir();
         for tool in tools() {

@@ -1,6 +1,7 @@
 //! The overlay build: compile what the series affects, and link it ahead of Debian's archives.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 use fs_err as fs;
@@ -16,6 +17,7 @@ use crate::{cache, files, progress};
 
 const BASELINE: &str = "baseline.json";
 const RESOURCE_HEADERS: &str = "lib/clang/22/include";
+const LAUNCH_RUNTIME: &str = "lib/clang/22/lib/cuda-launch-runtime.bc";
 
 /// The shared source and build directories, holding one series while this value lives.
 pub struct Overlay<'a> {
@@ -81,7 +83,19 @@ impl<'a> Overlay<'a> {
                 .par_iter()
                 .try_for_each(|tool| self.link(tool, &units, prefix))?;
             self.install_headers(&prefix.join(RESOURCE_HEADERS))
-        })
+        })?;
+        self.install_launch_runtime(prefix)
+    }
+
+    /// The new compiler builds it, as in a full build.
+    fn install_launch_runtime(&self, prefix: &Path) -> Result<()> {
+        let output = prefix.join(LAUNCH_RUNTIME);
+        fs::create_dir_all(output.parent().unwrap_or(prefix))?;
+        Command::new(prefix.join("bin/clang"))
+            .current_dir(self.debian.source.dir.join("clang/runtime/cuda-launch"))
+            .args(["@compile_flags.txt", "-c", "-emit-llvm", "Runtime.cu", "-o"])
+            .arg(output)
+            .run()
     }
 
     /// lld takes each symbol from the first archive that has it, and our objects come first.

@@ -71,8 +71,7 @@ static constexpr Rule Rules[] = {
     {"-lib", "--lib", Flag, "--emit-static-lib"},
     {"-ptx", "--ptx", Flag, "--cuda-device-only -S"},
     {"-cubin", "--cubin", Flag, "--cuda-device-only -c"},
-    {"-x", "--x", Value, "-xcuda", "cu"},
-    {"-x", "--x", Value, "-x%"},
+    {"-x", "--x", Value, ""},
 
     // Device code.
     {"-rdc", "--relocatable-device-code", Value, "-fgpu-rdc", "true"},
@@ -155,6 +154,10 @@ void Translator::apply(const Rule &R, StringRef Value) {
     Value.consume_front("code=");
     if (!Value.starts_with("arch="))
       addTarget(Value.trim("[]\"\\"));
+  } else if (R.Short == "-x") {
+    // It applies to the inputs before it as well.
+    Out.insert(Out.begin() + 1,
+               Saver.save("-x" + (Value == "cu" ? "cuda" : Value)).data());
   } else {
     add(R.Clang, Value);
   }

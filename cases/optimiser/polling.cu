@@ -1,0 +1,68 @@
+// Loops that may wait for another grid keep their launches real. Lock-free loops do not.
+//@ cuda: 12..
+//@ flags: -fcuda-optimize-launches -Rpass=launch -Rpass-missed=launch
+//@ diagnostics
+#include <cuda/atomic>
+
+__global__ void child(int *) {}
+#define KERNEL(name) __global__ void name(int *flag, int n)
+
+KERNEL(byVolatile) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  for (int i = 0; i < n && !*(volatile int *)flag; ++i) {
+  }
+}
+KERNEL(byAtomic) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  while (atomicAdd(flag, 0) < n) {
+  }
+}
+KERNEL(byLock) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  while (atomicCAS(flag, 1, 0) != 1) {
+  }
+}
+KERNEL(byFence) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  while (!*flag)
+    __threadfence();
+}
+KERNEL(byLibrary) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  while (!cuda::atomic_ref<int, cuda::thread_scope_device>(*flag).load()) {
+  }
+}
+KERNEL(throughSharedMemory) {
+  __shared__ bool seen;
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  do {
+    __syncthreads();
+    if (threadIdx.x == 0)
+      seen = *(volatile int *)flag;
+    __syncthreads();
+  } while (!seen);
+}
+
+__global__ void middle(int *flag) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory for it}}
+}
+KERNEL(forGrandchild) {
+  middle<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  while (!*(volatile int *)flag) {
+  }
+}
+
+KERNEL(retries) {
+  for (int seen = *flag, found; (found = atomicCAS(flag, seen, seen * n)) != seen;)
+    seen = found;
+  child<<<1, 1>>>(flag); // expected-remark {{queued}}
+}
+KERNEL(probes) {
+  for (int slot = 0; atomicCAS(flag + slot, 0, n) != 0;)
+    ++slot;
+  child<<<1, 1>>>(flag); // expected-remark {{queued}}
+}
+KERNEL(takesWork) {
+  while (atomicAdd(flag, 1) < n)
+    child<<<1, 1>>>(flag); // expected-remark {{queued}}
+}

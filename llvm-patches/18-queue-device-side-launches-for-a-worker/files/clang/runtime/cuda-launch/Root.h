@@ -1,0 +1,88 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The state of one real grid's queued launches, and of the worker that runs
+/// them.
+///
+/// Between uses, a root's streams, mailboxes, seats and idle bits are all zero.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_CLANG_RUNTIME_CUDA_LAUNCH_ROOT_H
+#define LLVM_CLANG_RUNTIME_CUDA_LAUNCH_ROOT_H
+
+#include "Enqueue.h"
+
+constexpr U32 RootSets = 32, RootWays = 8, RootCount = RootSets * RootWays;
+constexpr U32 RootStreams = CreatedStreams;
+constexpr U32 MaxTeams = 1024, MinTeamSize = 128;
+
+struct alignas(8) StreamEnds {
+  U32 First, Last;
+};
+
+/// What many teams read at once is spread over cache lines.
+template <class T> struct alignas(128) Line {
+  T Value;
+};
+constexpr U32 Lines = 8;
+
+/// In Root::Crew, one team of a round's own grid.
+constexpr U32 CrewMember = 1 << 16;
+
+struct Root {
+  StreamEnds Streams[RootStreams];
+  U32x4 Mailboxes[MaxTeams];
+  /// Whether a team has the mailbox and the idle bit of this number.
+  U32 Seats[MaxTeams];
+  Line<U32x4> Idle[Lines];
+  /// The number of the last round that ran out of work.
+  Line<U32> Ended[Lines];
+  /// The teams that have work.
+  Line<U32> Busy;
+  /// The teams of the round's own grid that have not left, as CrewMember each.
+  /// The low half counts the others, and one for whoever will end the round.
+  Line<U32> Crew;
+  StreamEnds Tails;
+  /// A list of the streams that wait for the next round, and what they need.
+  U32 Parked, ParkedCount;
+  Room Wanted;
+  /// How often helpers have been launched in this round.
+  U32 Growths;
+  U32 LastRound;
+};
+
+/// Which grid has a root, and the room in that root's first round.
+struct RootKey {
+  U64 Grid : 47, TeamWarps : 6, SharedUnits : 11;
+
+  static constexpr U32 SharedUnit = 32;
+  Room room() const {
+    return {U32(TeamWarps) * WarpSize, U32(SharedUnits) * SharedUnit};
+  }
+};
+/// As a key: the root is in use, and no grid may add to it.
+constexpr U64 ClosedRoot = ~0ull;
+
+GLOBAL Root __nv_launch_roots[RootCount];
+GLOBAL __attribute__((aligned(128))) U64 __nv_launch_keys[RootCount];
+
+/// For a few grids, RootKey::Grid above a count of their real launches.
+GLOBAL U64 __nv_launch_direct[RootCount];
+
+/// A worker's one argument.
+struct Round {
+  U64 Number : 27, Root : 8, Capacity : 11, SharedUnits : 11;
+  /// 0 for the round's own grid, and from 1 for the helpers that it launches.
+  U64 Growth : 5;
+
+  U32 shared() const { return SharedUnits * RootKey::SharedUnit; }
+};
+
+#endif // LLVM_CLANG_RUNTIME_CUDA_LAUNCH_ROOT_H

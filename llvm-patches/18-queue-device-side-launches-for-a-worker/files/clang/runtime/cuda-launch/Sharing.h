@@ -1,0 +1,192 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Giving work to idle teams. Work stays with the team that made it unless
+/// another is idle, so there is no queue to fill or to contend for.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_CLANG_RUNTIME_CUDA_LAUNCH_SHARING_H
+#define LLVM_CLANG_RUNTIME_CUDA_LAUNCH_SHARING_H
+
+#include "Idling.h"
+
+/// Work of fewer cycles is done before another team could help with it.
+constexpr U32 WorthSharing = 6000;
+/// Work of more cycles is worth launching helpers, and waiting for them.
+constexpr U32 WorthWaiting = 20000;
+
+/// Makes the task in hand wait for \p Count more ranges or streams.
+INLINE void fork(U32 Count) {
+  Task &Stored = taskAt(Us.Now.Task);
+  if (Us.Current.Head.Flags & Forked) {
+    fetchAdd(Stored.Links.Tokens, Count);
+    return;
+  }
+  Stored.Head.Flags = Us.Current.Head.Flags |= Forked;
+  Us.Current.Links.Tokens = Count;
+  Stored.Links = Us.Current.Links;
+}
+
+INLINE bool isShortOfTeams(U32 Crew) {
+  U32 Teams = Crew / CrewMember + Crew % CrewMember - 1;
+  return 2 * Teams <= Us.ThisRound.Capacity;
+}
+
+/// Launches a grid of helpers, unless the crew has changed.
+OUTLINE void grow(U32 Crew) {
+  constexpr U32 MostGrowths = 24;
+  constexpr U64 StartCycles = 25000;
+  Root &R = ourRoot();
+  Round Helpers = Us.ThisRound;
+  U32 Teams = Helpers.Capacity;
+  if (load(R.Growths) >= MostGrowths ||
+      !replace(R.Crew.Value, Crew, Crew + Teams))
+    return;
+  Helpers.Growth = fetchAdd(R.Growths, 1) + 1;
+  void *Buffer = prepareTeams(*Us.Worker, Helpers, Teams, blockSize().X);
+  if (Buffer && __cudaCDP2LaunchDeviceV2(Buffer, BlockStream) == Success)
+    Us.ExpectUntil = cycles() + StartCycles;
+  else
+    fetchAdd(R.Crew.Value, -Teams);
+}
+
+/// Idle teams that are owed mail: bits of one word.
+struct Recruits {
+  U32 Word, Bits;
+
+  void send(Mail Item) {
+    store(ourRoot().Mailboxes[Word * 32 + lowestBit(Bits)],
+          __builtin_bit_cast(U32x4, Item));
+    Bits &= Bits - 1;
+  }
+};
+
+INLINE Recruits findIdle(U32 Turn) {
+  Root &R = ourRoot();
+  U32x4 Found = 0;
+  U32 Line = 0;
+  for (U32 I = 0; I != Lines; ++I) {
+    U32x4 Words = load(R.Idle[(Turn + I) % Lines].Value);
+    if (Words.x | Words.y | Words.z | Words.w)
+      Found = Words, Line = (Turn + I) % Lines;
+  }
+  Recruits Best = {};
+  for (U32 I = 0; I != 4; ++I)
+    if (Found[I] && (!Best.Bits || Turn >> (I + 3) & 1))
+      Best = {Line * 4 + I, Found[I]};
+  return Best;
+}
+
+/// Claims up to \p Wanted idle teams.
+INLINE Recruits recruit(U32 Wanted, bool IsPatient) {
+  constexpr U32 MostRefusals = 8;
+  Root &R = ourRoot();
+  for (U32 Losses = 0; Losses != 4;) {
+    U32 Turn = noise(), Crew = load(R.Crew.Value), Shift = Turn >> 8;
+    Recruits Idle = findIdle(Turn);
+    if (!Idle.Bits) {
+      if (isShortOfTeams(Crew) && (IsPatient || ++Us.Refusals > MostRefusals))
+        grow(Crew);
+      if (!IsPatient || cycles() > Us.ExpectUntil)
+        break;
+      continue;
+    }
+    if (countBits(Idle.Bits) > Wanted) {
+      U32 Others = __builtin_rotateright32(Idle.Bits, Shift);
+#pragma nounroll
+      for (U32 I = 0; I != Wanted; ++I)
+        Others &= Others - 1;
+      Idle.Bits ^= __builtin_rotateleft32(Others, Shift);
+    }
+    if ((Idle.Bits &= fetchAnd(idleWord(Idle.Word), ~Idle.Bits))) {
+      fetchAdd(R.Busy.Value, countBits(Idle.Bits));
+      return Idle;
+    }
+    ++Losses;
+  }
+  return {};
+}
+
+INLINE void shareBacklog() {
+  while (Us.Backlog) {
+    Recruits Helpers = recruit(Us.BacklogCount, /*IsPatient=*/true);
+    if (!Helpers.Bits)
+      return;
+    Position First = popBacklog();
+    fence();
+    Helpers.send(Mail::ofStream(First));
+    while (Helpers.Bits)
+      Helpers.send(Mail::ofStream(popBacklog()));
+  }
+}
+
+INLINE U32 &costOfPass() {
+  return Us.Costs[Us.Current.Head.Kernel % (sizeof Us.Costs / sizeof(U32))];
+}
+
+/// Divides the units from \p First on between this team and up to \p Others,
+/// in multiples of \p Grain.
+INLINE void shareRange(U32 First, U32 Others, U32 Grain, bool IsPatient) {
+  Recruits Helpers = recruit(Others, IsPatient);
+  if (!Helpers.Bits)
+    return;
+  U32 Pieces = countBits(Helpers.Bits) + 1, Grains = (Us.End - First) / Grain;
+  fork(Pieces - 1);
+  fence();
+  U32 Each = Grains / Pieces, Longer = Grains % Pieces;
+  U32 End = Us.End;
+  for (U32 Piece = Pieces - 1; Piece; --Piece) {
+    U32 Start = First + (Piece * Each + min(Piece, Longer)) * Grain;
+    Helpers.send({Us.Now.Task, {costOfPass()}, Start, End});
+    End = Start;
+  }
+  Us.End = End;
+}
+
+/// Shares a wide task if that is worth it. Returns where the next step ends,
+/// which is soon enough to think again.
+INLINE U32 planWideStep(U32 First) {
+  constexpr float StepCycles = 16000, PieceCycles = 1500;
+  TaskHead Head = Us.Current.Head;
+  U32 &Cost = costOfPass();
+  if (!Cost)
+    Cost = Head.Flags & Loops ? WorthWaiting + 1 : 700;
+
+  // A pass gives every warp of the team one unit, or the whole team one block.
+  U32 PassUnits = Head.Flags & ByBlock ? 1 : teamWarps();
+  float UnitPasses = __nvvm_rcp_approx_ftz_f(PassUnits);
+  if (Head.Flags & Batch)
+    UnitPasses *= Head.Extent * __nvvm_rcp_approx_ftz_f(Head.Units);
+  U32 Left = Us.End - First;
+  float Work = max(Left * UnitPasses, 1) * Cost;
+  if (Work > WorthSharing) {
+    // Slow warps gain from a multiprocessor to every few.
+    bool IsSlow = Cost > WorthSharing;
+    U32 Grain = Head.Flags & Batch ? 1 : min(PassUnits, IsSlow ? 4 : ~0u);
+    U32 Pieces = min(min(Left >> lowestBit(Grain), 33),
+                     IsSlow ? ~0u : U32(Work * (1 / PieceCycles)));
+    if (Pieces > 1)
+      shareRange(First, Pieces - 1, Grain, Work > WorthWaiting);
+  }
+
+  U32 Passes = max(U32(StepCycles * __nvvm_rcp_approx_ftz_f(Cost)), 1);
+  U32 Units = Passes * __nvvm_rcp_approx_ftz_f(UnitPasses) + 0.5f;
+  Units = Head.Flags & Launches ? 1 : min(max(Units, 1), Us.End - First);
+  Us.StepPasses = max(U32(Units * UnitPasses + 0.9f), 1);
+  Us.StepStart = cycles();
+  return First + Units;
+}
+
+INLINE void timeWideStep() {
+  float Elapsed = U32(cycles()) - Us.StepStart;
+  costOfPass() = U32(Elapsed * __nvvm_rcp_approx_ftz_f(Us.StepPasses)) | 1;
+}
+
+#endif // LLVM_CLANG_RUNTIME_CUDA_LAUNCH_SHARING_H

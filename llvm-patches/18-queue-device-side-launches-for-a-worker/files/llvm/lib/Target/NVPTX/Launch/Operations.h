@@ -1,0 +1,102 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The instructions whose meaning depends on the grid that runs them.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_NVPTX_LAUNCH_OPERATIONS_H
+#define LLVM_LIB_TARGET_NVPTX_LAUNCH_OPERATIONS_H
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstrTypes.h"
+#include <string>
+
+namespace llvm::nvptx_launch {
+
+/// What clang's headers call the device-side cudaDeviceSynchronize.
+constexpr StringLiteral WaitName = "__nv_launch_wait";
+
+/// The calls that canonicalise() leaves in place of the device runtime's.
+constexpr StringLiteral LaunchMarker = "nvptx.launch";
+constexpr StringLiteral StreamMarker = "nvptx.launch.stream";
+enum LaunchOperand : unsigned {
+  KernelOperand,
+  GridOperand,
+  BlockOperand = GridOperand + 3,
+  SharedOperand = BlockOperand + 3,
+  StreamOperand,
+  BufferOperand,
+};
+
+enum class Operation {
+  None,
+  /// Reads a part of threadIdx, blockDim, blockIdx or gridDim.
+  Index,
+  Barrier,
+  /// Names a mask of lanes that take part.
+  WarpSync,
+  GetBuffer,
+  Launch,
+  Wait,
+  CreateStream,
+  CreateEvent,
+  /// Records an event or waits for one.
+  UseEvent,
+  Destroy,
+  /// Copies or fills in a stream.
+  Transfer,
+  TakeError,
+  PeekError,
+  /// Any other call that can set the last error.
+  Query,
+  /// Cannot be run by a worker.
+  Foreign,
+};
+
+Operation classify(const Instruction &I);
+
+/// Returns the calls in \p F that are of one kind.
+SmallVector<CallBase *> findOperations(Function &F, Operation Kind);
+SmallVector<CallBase *> findCalls(Function &F, StringRef Callee);
+
+/// Returns the callee, if its definition is the one that will run.
+Function *getDefinedCallee(const Instruction &I);
+
+/// Completes "the kernel ..." for a call that keeps it out of a worker.
+std::string describeUse(const CallBase &Call);
+
+/// Returns a function's name as its source has it.
+std::string getSourceName(const Function &F);
+
+unsigned getIndexWord(const CallBase &Index);
+Use &getLaneMask(CallBase &WarpSync);
+
+/// Whether a runtime call takes stream 0 to mean the thread's own.
+bool hasPerThreadDefault(const CallBase &Call);
+/// Whether a call is into the runtime that CUDA 12 replaced.
+bool isLegacyRuntime(const CallBase &Call);
+
+bool isSharedVariable(const Value *V);
+void collectSharedVariables(const Instruction &I,
+                            SetVector<GlobalVariable *> &Variables);
+
+/// Where a kernel's parameters are in a parameter buffer.
+struct ArgumentLayout {
+  explicit ArgumentLayout(const Function &Kernel);
+
+  SmallVector<uint64_t> Offsets;
+  uint64_t Size = 0;
+  /// If so, a real buffer is laid out otherwise, in a way that varies by GPU.
+  bool IsOveraligned = false;
+};
+
+} // namespace llvm::nvptx_launch
+
+#endif // LLVM_LIB_TARGET_NVPTX_LAUNCH_OPERATIONS_H

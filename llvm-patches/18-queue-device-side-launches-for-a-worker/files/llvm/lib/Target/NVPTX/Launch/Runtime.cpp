@@ -1,0 +1,105 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Links the device runtime and calls it.
+///
+//===----------------------------------------------------------------------===//
+
+#include "Runtime.h"
+#include "Canonical.h"
+#include "Editing.h"
+#include "Operations.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+namespace llvm::nvptx_launch {
+
+static constexpr StringLiteral HookPrefix = "__nv_launch_";
+
+Error linkRuntime(Module &M, StringRef Path) {
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createFileError(Path, Buffer.getError());
+  auto Parsed = parseBitcodeFile(**Buffer, M.getContext());
+  if (!Parsed)
+    return createFileError(Path, Parsed.takeError());
+
+  // It takes the program's target and options.
+  Module &Runtime = **Parsed;
+  Runtime.setTargetTriple(M.getTargetTriple());
+  Runtime.setDataLayout(M.getDataLayout());
+  for (NamedMDNode &Node : make_early_inc_range(Runtime.named_metadata()))
+    Runtime.eraseNamedMetadata(&Node);
+  removeFromUsedLists(Runtime, [](Constant *) { return true; });
+  SmallVector<std::string> Defined;
+  for (Function &F : Runtime) {
+    F.removeFnAttr("target-cpu");
+    F.removeFnAttr("target-features");
+    if (F.getCallingConv() == CallingConv::PTX_Kernel)
+      F.setName(getUniqueName(M, F.getName()));
+    if (!F.isDeclaration() && !F.hasLocalLinkage())
+      Defined.push_back(F.getName().str());
+  }
+  if (Linker::linkModules(M, std::move(*Parsed)))
+    return createStringError("cannot link '" + Path + "'");
+
+  for (const std::string &Name : Defined) {
+    Function *F = M.getFunction(Name);
+    if (!F)
+      continue;
+    F->setLinkage(GlobalValue::InternalLinkage);
+    if (F->getName().contains("register_limit"))
+      appendToCompilerUsed(M, F);
+  }
+  return Error::success();
+}
+
+CallInst *callHook(IRBuilder<> &B, StringRef Name, ArrayRef<Value *> Args) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  return B.CreateCall(M.getFunction((HookPrefix + Name).str()), Args);
+}
+
+void inlineHooks(Function &F, FunctionAnalysisManager &FAM) {
+  inlineCalls(F, [](Function &Callee) {
+    return Callee.getName().starts_with(HookPrefix);
+  });
+  tidy(F, FAM);
+}
+
+GlobalVariable *getSharedArena(Module &M) {
+  return M.getNamedGlobal((HookPrefix + "shared").str());
+}
+
+void lowerMarkers(Function &F, DescriptorLookup Descriptor,
+                  ArrayRef<Value *> RootArguments) {
+  bool IsRoot = !RootArguments.empty();
+  for (CallBase *Launch : findCalls(F, LaunchMarker)) {
+    IRBuilder<> B(Launch);
+    SmallVector<Value *> Args(Launch->args());
+    Value *Chosen = nullptr;
+    for (Function *Kernel : findKernels(Args[KernelOperand]))
+      Chosen = !Chosen
+                   ? Descriptor(*Kernel)
+                   : B.CreateSelect(B.CreateICmpEQ(Args[KernelOperand], Kernel),
+                                    Descriptor(*Kernel), Chosen);
+    Args[KernelOperand] = Chosen;
+    append_range(Args, RootArguments);
+    replaceBy(*Launch, callHook(B, IsRoot ? "from_root" : "from_team", Args));
+  }
+  for (CallBase *Stream : findCalls(F, StreamMarker)) {
+    IRBuilder<> B(Stream);
+    replaceBy(*Stream, IsRoot ? callHook(B, "root_stream", RootArguments.back())
+                              : callHook(B, "team_stream", {}));
+  }
+}
+
+} // namespace llvm::nvptx_launch

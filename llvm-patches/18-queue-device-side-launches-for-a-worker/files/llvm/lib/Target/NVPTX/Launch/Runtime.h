@@ -1,0 +1,44 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// The device runtime, which is linked from bitcode. Its hooks are in
+/// clang/runtime/cuda-launch/Runtime.cu.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_NVPTX_LAUNCH_RUNTIME_H
+#define LLVM_LIB_TARGET_NVPTX_LAUNCH_RUNTIME_H
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm::nvptx_launch {
+
+Error linkRuntime(Module &M, StringRef Path);
+
+/// Calls the hook whose name is "__nv_launch_" and \p Name.
+CallInst *callHook(IRBuilder<> &B, StringRef Name, ArrayRef<Value *> Args);
+
+void inlineHooks(Function &F, FunctionAnalysisManager &FAM);
+
+/// The shared memory that a worker gives to the block that it runs.
+GlobalVariable *getSharedArena(Module &M);
+
+/// Gives a kernel's KernelDescriptor.
+using DescriptorLookup = function_ref<Constant *(Function &)>;
+
+/// Replaces the markers in \p F with the hooks for a team or, given the last
+/// arguments of the launch hook, for a root grid.
+void lowerMarkers(Function &F, DescriptorLookup Descriptor,
+                  ArrayRef<Value *> RootArguments = {});
+
+} // namespace llvm::nvptx_launch
+
+#endif // LLVM_LIB_TARGET_NVPTX_LAUNCH_RUNTIME_H
