@@ -89,7 +89,9 @@ INLINE Launch describe(const KernelDescriptor &K, const Configuration &C,
   U32 Warps = countWarps(C, Blocks ? TeamWarps : 1);
   U32 Units = Blocks ? volume(C.Grid) : Warps;
   U32 Flags = K.Traits & KernelFlags;
-  if (Units > (Blocks ? 1 : NarrowWarps))
+  bool IsBrief =
+      !(K.Traits & (Launches | Loops)) && Warps <= BatchPasses * TeamWarps;
+  if (!IsBrief && Units > (Blocks ? 1 : NarrowWarps))
     Flags |= Wide;
   if (K.Traits & RealOnly || (!(K.Traits & Waits) && Warps > LargeWarps))
     Flags |= Large;
@@ -111,21 +113,29 @@ INLINE U32 sumOver(U32 Lanes, U32 Value) {
   return Sum;
 }
 
-/// Where a launch's arguments go, or why nowhere.
-struct Reservation {
-  void *Arguments;
-  Status Result;
-};
+INLINE Status launchNow(const KernelDescriptor &K, const Configuration &C,
+                        const void *Arguments) {
+  void *Buffer =
+      __cudaCDP2GetParameterBufferV2(K.Entry, C.Grid, C.Block, C.Shared);
+  if (!Buffer)
+    return __cudaCDP2GetLastError();
+  // A real buffer is a multiple of its 64-byte alignment.
+  copyArguments(Buffer, Arguments, K);
+  return __cudaCDP2LaunchDeviceV2(Buffer, C.Stream);
+}
 
 /// Queues a valid launch with \p Parent, which has `allocate` and `append`.
 template <class Owner>
-INLINE Reservation enqueue(Owner &Parent, const KernelDescriptor &K,
-                           const Configuration &C, Room Given) {
+INLINE Status enqueue(Owner &Parent, const KernelDescriptor &K,
+                      const Configuration &C, const void *Arguments,
+                      Room Given) {
+  // One warp can run this many after another without holding up its team.
+  U32 WarpsInTurn = K.Traits & Loops ? 2 : 16;
   Launch L = describe(K, C, Given);
   // The real launch would be too late to report a lack of registers.
   if (L.Flags & (Large | Oversize) &&
       !occupancy(K.Entry, volume(C.Block), C.Shared))
-    return {nullptr, InvalidConfiguration};
+    return InvalidConfiguration;
 
   U32 Stream = knownStream(C.Stream), Self = 1u << lane(), Group = Self;
   if (!(K.Traits & Launches)) {
@@ -147,6 +157,9 @@ INLINE Reservation enqueue(Owner &Parent, const KernelDescriptor &K,
     Extent = sumOver(Group, L.Size.Units);
     L.Flags = (L.Flags & KernelFlags) | Batch |
               (Stream == BlockStream ? Ordered : Wide);
+    if (Stream != BlockStream && !(K.Traits & ByBlock) &&
+        __nvvm_vote_all_sync(Group, L.Size.Units <= WarpsInTurn))
+      L.Flags |= ByLaunch;
   }
 
   U32 Id = 0, Cells = taskCells(K, Count);
@@ -160,10 +173,11 @@ INLINE Reservation enqueue(Owner &Parent, const KernelDescriptor &K,
   if (IsBatch)
     Id = __nvvm_shfl_sync_idx_i32(Group, Id, lowestBit(Group), WarpSize - 1);
   if (!Id)
-    return {nullptr, PendingCountExceeded};
+    return PendingCountExceeded;
   Shape *Entry = shapeAt(Id, K, Rank);
   *Entry = L.Size;
-  return {Entry + 1, Success};
+  copyArguments(Entry + 1, Arguments, K);
+  return Success;
 }
 
 #endif // LLVM_CLANG_RUNTIME_CUDA_LAUNCH_ENQUEUE_H

@@ -107,9 +107,11 @@ INLINE void pause(U32 Nanoseconds) {
 INLINE void prefetch(const void *Address) {
   asm volatile("prefetch.L1 [%0];" ::"l"(Address));
 }
-/// Orders this thread's accesses, and those that it has seen through a
-/// barrier, for the whole GPU.
-INLINE void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+/// These order this thread's accesses, and those that it has seen through a
+/// barrier. One waits for writes, and the other empties the cache.
+INLINE void release() { __atomic_thread_fence(__ATOMIC_RELEASE); }
+INLINE void acquire() { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+
 INLINE void syncWarp(U32 Lanes = ~0u) { __nvvm_bar_warp_sync(Lanes); }
 
 // Relaxed accesses to what other threads may be changing.

@@ -68,7 +68,7 @@ INLINE Mail awaitMail() {
     bool HasEnded = roundHasEnded();
     if (Got.isWhole()) {
       store(R.Mailboxes[Seat], 0);
-      fence();
+      acquire();
       return Got;
     }
     if ((HasEnded || (!Us.IsCaptain && cycles() > Deadline)) &&
@@ -88,7 +88,7 @@ INLINE Mail stopBeingBusy() {
   Us.IsBusy = false;
   if (fetchAdd(R.Busy.Value, -1) != 1)
     return {};
-  fence();
+  acquire();
   StreamEnds Tails = R.Tails;
   if (Tails.First && !R.Parked) {
     taskAt(Tails.Last).Head.Next = 0;
@@ -96,6 +96,7 @@ INLINE Mail stopBeingBusy() {
     store(R.Busy.Value, 1);
     return Mail::ofStream({Tails.First, 0});
   }
+  release();
   for (Line<U32> &Ended : R.Ended)
     store(Ended.Value, Us.ThisRound.Number);
   return {};
@@ -104,10 +105,11 @@ INLINE Mail stopBeingBusy() {
 /// Gives up the team's hold on the root, or passes it to the next round.
 INLINE void leaveRoot() {
   Root &R = ourRoot();
-  fence();
+  acquire();
   if (Us.IsCaptain && R.Parked)
-    launchNextRound();
-  else if (fetchAdd(R.Crew.Value, -1) == 1)
+    return launchNextRound();
+  release();
+  if (fetchAdd(R.Crew.Value, -1) == 1)
     releaseRoot(Us.ThisRound.Root);
 }
 
@@ -117,7 +119,7 @@ INLINE Mail findWork() {
   if (!Got.Task && (Us.IsSeated || !roundHasEnded()))
     Got = awaitMail();
   if (!Got.Task && !Us.ThisRound.Growth && !Us.IsCaptain) {
-    fence();
+    release();
     if (fetchAdd(ourRoot().Crew.Value, -CrewMember) / CrewMember != 1) {
       releasePage();
       return {};

@@ -50,11 +50,8 @@ INLINE void launchForReal(U32 Id, U64 Stream, U32 &Budget) {
       return;
     const KernelDescriptor &K = Us.Worker->Kernels[Head.Kernel];
     const Shape *Size = shapeAt(Id, K);
-    void *Buffer = __cudaCDP2GetParameterBufferV2(K.Entry, Size->grid(),
-                                                  Size->block(), Head.Extent);
-    if (Buffer)
-      copyArguments(Buffer, Size + 1, K);
-    if (!Buffer || __cudaCDP2LaunchDeviceV2(Buffer, Stream) != Success) {
+    if (launchNow(K, {Size->grid(), Size->block(), Head.Extent, Stream},
+                  Size + 1) != Success) {
       Budget = 0;
       return;
     }

@@ -58,14 +58,12 @@ struct Root {
   U32 LastRound;
 };
 
+/// A team's shared memory is a multiple of this.
+constexpr U32 SharedUnit = 32;
+
 /// Which grid has a root, and the room in that root's first round.
 struct RootKey {
   U64 Grid : 47, TeamWarps : 6, SharedUnits : 11;
-
-  static constexpr U32 SharedUnit = 32;
-  Room room() const {
-    return {U32(TeamWarps) * WarpSize, U32(SharedUnits) * SharedUnit};
-  }
 };
 /// As a key: the root is in use, and no grid may add to it.
 constexpr U64 ClosedRoot = ~0ull;
@@ -82,7 +80,7 @@ struct Round {
   /// 0 for the round's own grid, and from 1 for the helpers that it launches.
   U64 Growth : 5;
 
-  U32 shared() const { return SharedUnits * RootKey::SharedUnit; }
+  U32 shared() const { return SharedUnits * SharedUnit; }
 };
 
 #endif // LLVM_CLANG_RUNTIME_CUDA_LAUNCH_ROOT_H

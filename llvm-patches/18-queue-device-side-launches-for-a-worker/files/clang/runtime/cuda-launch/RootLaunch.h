@@ -26,11 +26,12 @@ struct RootThread {
   U32 NextCell;
   /// How many streams it has started.
   U32 Turn;
+  OpenRoot Open;
 };
+static_assert(sizeof(RootThread) == RootThreadBytes);
 
 struct RootOwner {
-  RootThread Thread;
-  Root *R;
+  RootThread &Thread;
 
   static U32 block() { return linear(blockIndex(), gridSize()); }
   /// The number of this thread, or of its warp, and how many there are.
@@ -72,6 +73,7 @@ struct RootOwner {
   }
 
   void append(U32 Stream, U32 Id, bool IsBatch) {
+    Root *R = &__nv_launch_roots[Thread.Open.Index];
     StreamEnds &Ends = Stream == TailStream ? R->Tails
                        : Stream == UnorderedStream
                            ? R->Streams[newList(IsBatch)]
@@ -93,77 +95,45 @@ INLINE Forecast forecast(const KernelDescriptor &K, const Configuration &C) {
           countWarps(C) > (K.Traits & Loops ? 4 : 256)};
 }
 
-/// Whether a launch is large enough to be real, and can be.
-INLINE bool goesDirectly(const KernelDescriptor &K, const Configuration &C,
-                         OpenRoot Open) {
-  constexpr U32 DirectWarps = 4096;
-  U32 Stream = knownStream(C.Stream);
-  if (countWarps(C) < DirectWarps || K.Traits & Waits || Stream == TailStream)
-    return false;
+/// Whether a large launch into \p Stream can be real.
+OUTLINE bool goesDirectly(U32 Stream) {
+  OpenRoot Open = findRoot(gridKey());
   StreamEnds *Streams = __nv_launch_roots[Open.Index].Streams;
   return (!Open || Stream == UnorderedStream ||
           !load(Streams[RootOwner::orderedList(Stream)].Last)) &&
          mayLaunchDirectly(gridKey());
 }
 
-struct RootReservation {
-  Reservation Place;
-  RootThread Thread;
-  /// Whether the arguments go in a real parameter buffer.
-  bool IsReal;
-};
-
 /// A grid of at most \p LoneThreads makes too few launches to repay a worker.
-OUTLINE RootReservation reserveForRoot(const WorkerDescriptor &W,
-                                       const KernelDescriptor &K,
-                                       Configuration C, U32 LoneThreads,
-                                       RootThread Thread) {
-  if (!isValid(K, C))
-    return {{nullptr, InvalidConfiguration}, Thread, false};
-
-  OpenRoot Open = {};
-  if (RootOwner::count(false) > LoneThreads) {
-    Open = findRoot(gridKey());
-    if (goesDirectly(K, C, Open)) {
-      Open = {};
-    } else if (!Open) {
-      U32 Active = __nvvm_activemask(), Leader = lowestBit(Active);
-      bool ForTail = __nvvm_vote_any_sync(Active, C.Stream == TailStream);
-      if (lane() == Leader)
-        Open = openRoot(W, forecast(K, C), ForTail);
-      auto Share = [&](U32 &Field) {
-        Field = __nvvm_shfl_sync_idx_i32(Active, Field, Leader, WarpSize - 1);
-      };
-      Share(Open.Index), Share(Open.Team.Threads), Share(Open.Team.Shared);
-    }
-  }
-  if (!Open) {
-    void *Buffer =
-        __cudaCDP2GetParameterBufferV2(K.Entry, C.Grid, C.Block, C.Shared);
-    return {
-        {Buffer, Buffer ? Success : __cudaCDP2GetLastError()}, Thread, true};
-  }
-  RootOwner Owner = {Thread, &__nv_launch_roots[Open.Index]};
-  Reservation Place = enqueue(Owner, K, C, Open.Team);
-  return {Place, Owner.Thread, false};
-}
-
 INLINE Status launchFromRoot(const WorkerDescriptor &W,
                              const KernelDescriptor &K, const Configuration &C,
                              const void *Arguments, U32 LoneThreads,
                              RootThread &Thread) {
-  RootReservation Reserved = reserveForRoot(W, K, C, LoneThreads, Thread);
-  Thread = Reserved.Thread;
-  void *Buffer = Reserved.Place.Arguments;
-  if (!Buffer)
-    return Reserved.Place.Result;
-  // A real buffer is a multiple of its 64-byte alignment.
-  copyArguments(Buffer, Arguments, K);
-  if (!Reserved.IsReal)
-    return Success;
+  constexpr U32 DirectWarps = 4096;
+  if (!isValid(K, C))
+    return InvalidConfiguration;
   U32 Stream = knownStream(C.Stream);
-  return __cudaCDP2LaunchDeviceV2(
-      Buffer, Stream < FirstCreatedStream ? Stream : BlockStream);
+  bool IsReal = (LoneThreads && RootOwner::count(false) <= LoneThreads) ||
+                (countWarps(C) >= DirectWarps && !(K.Traits & Waits) &&
+                 Stream != TailStream && goesDirectly(Stream));
+  if (!IsReal && !Thread.Open) {
+    U32 Active = __nvvm_activemask(), Leader = lowestBit(Active);
+    bool ForTail = __nvvm_vote_any_sync(Active, Stream == TailStream);
+    if (lane() == Leader)
+      Thread.Open =
+          joinRoot(W, forecast(K, C), ForTail, RootOwner::count(true));
+    Thread.Open = __builtin_bit_cast(
+        OpenRoot,
+        __nvvm_shfl_sync_idx_i32(Active, __builtin_bit_cast(U32, Thread.Open),
+                                 Leader, WarpSize - 1));
+    IsReal = !Thread.Open;
+  }
+  if (IsReal) {
+    U32 Real = Stream < FirstCreatedStream ? Stream : BlockStream;
+    return launchNow(K, {C.Grid, C.Block, C.Shared, Real}, Arguments);
+  }
+  RootOwner Owner = {Thread};
+  return enqueue(Owner, K, C, Arguments, Thread.Open.room());
 }
 
 #endif // LLVM_CLANG_RUNTIME_CUDA_LAUNCH_ROOTLAUNCH_H

@@ -30,30 +30,30 @@ GLOBAL RootSet __nv_launch_sets[RootSets];
 
 INLINE U64 gridKey() { return gridId() % (1ull << 46) + 1; }
 
-/// A root that a grid can add to.
+/// A root that a grid can add to, or zeros.
 struct OpenRoot {
-  U32 Index;
-  Room Team;
+  U32 Index : 8, TeamWarps : 6, SharedUnits : 18;
 
-  explicit operator bool() const { return Team.Threads; }
+  explicit operator bool() const { return TeamWarps; }
+  Room room() const { return {TeamWarps * WarpSize, SharedUnits * SharedUnit}; }
 };
 
+INLINE OpenRoot matchKey(U32 Index, U64 Grid) {
+  auto Key = __builtin_bit_cast(RootKey, load(__nv_launch_keys[Index]));
+  if (Key.Grid != Grid)
+    return {};
+  return {Index, U32(Key.TeamWarps), U32(Key.SharedUnits)};
+}
+
+/// A grid's root is nearly always the first of its set.
+INLINE U32 firstRootFor(U64 Grid) { return Grid % RootSets * RootWays; }
+
 INLINE OpenRoot findRoot(U64 Grid) {
-  U32 First = Grid % RootSets * RootWays, Way = 0;
-  // The key outlives the grid, so a cached copy that matches is right.
-  auto Found = __builtin_bit_cast(RootKey, __nv_launch_keys[First]);
-  if (Found.Grid != Grid) {
-    using Pair = U64 __attribute__((ext_vector_type(2)));
-    Found = {};
-    for (U32 I = 0; I != RootWays; I += 2) {
-      Pair Keys = load(reinterpret_cast<Pair &>(__nv_launch_keys[First + I]));
-      for (U32 J = 0; J != 2; ++J)
-        if (auto Key = __builtin_bit_cast(RootKey, U64(Keys[J]));
-            Key.Grid == Grid)
-          Found = Key, Way = I + J;
-    }
-  }
-  return {First + Way, Found.room()};
+  OpenRoot Found = {};
+  for (U32 Way = 0; Way != RootWays; ++Way)
+    if (OpenRoot Match = matchKey(firstRootFor(Grid) + Way, Grid))
+      Found = Match;
+  return Found;
 }
 
 /// Takes a free root among \p Count from \p First. Returns RootCount if none
@@ -68,7 +68,7 @@ INLINE U32 claimRoot(U32 First, U32 Count) {
 }
 
 INLINE void releaseRoot(U32 Index) {
-  fence();
+  release();
   store(__nv_launch_keys[Index], 0);
 }
 
@@ -79,35 +79,52 @@ INLINE void closeRoot(U32 Index) {
   store(__nv_launch_direct[Key.Grid % RootCount], 0);
 }
 
-/// Returns the grid's root, or none if its launches have to be real.
-OUTLINE OpenRoot openRoot(const WorkerDescriptor &W, Forecast F, bool ForTail) {
+/// The caller holds the lock of the grid's set.
+OUTLINE OpenRoot openRoot(const WorkerDescriptor &W, Forecast F, U64 Grid) {
+  U32 Index = claimRoot(firstRootFor(Grid), RootWays);
+  if (Index == RootCount)
+    return {};
+  Room Team = launchFirstRound(W, Index, F);
+  if (!Team.Threads) {
+    releaseRoot(Index);
+    return {};
+  }
+  RootKey Key = {Grid, Team.Threads / WarpSize, Team.Shared / SharedUnit};
+  store(__nv_launch_keys[Index], __builtin_bit_cast(U64, Key));
+  return {Index, U32(Key.TeamWarps), U32(Key.SharedUnits)};
+}
+
+/// Returns the grid's root, or none if its launches have to be real. With many
+/// \p Rivals each pauses longer, or they would hold up the one that opens it.
+OUTLINE OpenRoot joinRoot(const WorkerDescriptor &W, Forecast F, bool ForTail,
+                          U32 Rivals) {
   U64 Grid = gridKey();
   RootSet &Set = __nv_launch_sets[Grid % RootSets];
-  while (load(Set.Lock) || exchange(Set.Lock, 1)) {
-    pause(500);
-    if (OpenRoot Found = findRoot(Grid))
+  U32 Nanoseconds = min(Rivals / 2, 2000);
+  for (bool IsFirst = true;; IsFirst = false) {
+    if (OpenRoot Found = matchKey(firstRootFor(Grid), Grid))
       return Found;
+    if (Rivals > 1)
+      pause(IsFirst ? noise() % Nanoseconds : Nanoseconds);
+    if (load(Set.Lock))
+      continue;
+    if (OpenRoot Found = Rivals > 1 ? findRoot(Grid) : OpenRoot{})
+      return Found;
+    if (!exchange(Set.Lock, 1))
+      break;
   }
-  fence();
+  acquire();
 
-  OpenRoot Opened = findRoot(Grid);
-  if (!Opened && Grid > load(Set.Denied)) {
-    Opened.Index = claimRoot(Grid % RootSets * RootWays, RootWays);
-    if (Opened.Index != RootCount) {
-      Opened.Team = launchFirstRound(W, Opened.Index, F);
-      RootKey Key = {Grid, Opened.Team.Threads / WarpSize,
-                     Opened.Team.Shared / RootKey::SharedUnit};
-      if (Opened)
-        store(__nv_launch_keys[Opened.Index], __builtin_bit_cast(U64, Key));
-      else
-        releaseRoot(Opened.Index);
-    }
-    if (!Opened && ForTail)
+  U64 Denied = load(Set.Denied);
+  OpenRoot Found = findRoot(Grid);
+  if (!Found && Grid > Denied) {
+    Found = openRoot(W, F, Grid);
+    if (!Found && ForTail)
       store(Set.Denied, Grid);
   }
-  fence();
+  release();
   store(Set.Lock, 0);
-  return Opened;
+  return Found;
 }
 
 /// Counts a real launch by this grid, unless it has made many.

@@ -45,8 +45,7 @@ INLINE Room roomFor(Room Wanted, WorkerLimits Limits) {
   U32 Threads = MinTeamSize;
   while (Threads < min(Wanted.Threads, Limits.Threads))
     Threads *= 2;
-  return {Threads,
-          min(roundUp(Wanted.Shared, RootKey::SharedUnit), Limits.Shared)};
+  return {Threads, min(roundUp(Wanted.Shared, SharedUnit), Limits.Shared)};
 }
 
 /// How many teams can run at once.
@@ -85,9 +84,9 @@ OUTLINE void *prepareRound(const WorkerDescriptor &W, U32 Index, Room Team,
   Root &R = __nv_launch_roots[Index];
   U32 Number = load(R.LastRound) + 1, Capacity = capacityOf(W, Team);
   Teams = min(Teams, Capacity);
-  void *Buffer = prepareTeams(
-      W, {Number, Index, Capacity, Team.Shared / RootKey::SharedUnit, 0}, Teams,
-      Team.Threads);
+  void *Buffer =
+      prepareTeams(W, {Number, Index, Capacity, Team.Shared / SharedUnit, 0},
+                   Teams, Team.Threads);
   if (Buffer) {
     R.LastRound = Number;
     R.Busy.Value = Teams;

@@ -34,11 +34,15 @@ HOOK U32 __nv_launch_from_root(const KernelDescriptor *K,
   return launchFromRoot(*W, *K, CONFIGURATION, Arguments, LoneThreads, *Thread);
 }
 
+/// The same, for a kernel whose registers cannot be limited.
+extern "C" __attribute__((device, noinline)) U32 __nv_launch_from_root_apart(
+    const KernelDescriptor *K, CONFIGURATION_PARAMETERS, const void *Arguments,
+    const WorkerDescriptor *W, U32 LoneThreads, RootThread *Thread) {
+  return launchFromRoot(*W, *K, CONFIGURATION, Arguments, LoneThreads, *Thread);
+}
+
 HOOK U64 __nv_launch_root_stream(RootThread *Thread) {
-  RootOwner Owner = {*Thread, nullptr};
-  U32 List = Owner.newList(/*ForWarp=*/false);
-  *Thread = Owner.Thread;
-  return FirstCreatedStream + List;
+  return FirstCreatedStream + RootOwner{*Thread}.newList(/*ForWarp=*/false);
 }
 
 HOOK void __nv_launch_hand_over(const KernelDescriptor *K,
@@ -53,13 +57,11 @@ static __attribute__((global)) void retryHandover(const WorkerDescriptor *W,
 }
 
 /// A kernel gets the registers of its hungriest callee. ptxas holds a function
-/// to the limit of any kernel that calls it, so this one, which never runs,
-/// keeps root grids at their own occupancy.
+/// to the limit of any kernel that calls it, and this one never runs.
 extern "C" __attribute__((global, launch_bounds(1024, 2))) void
-__nv_launch_register_limit(const WorkerDescriptor *W, const KernelDescriptor *K,
-                           Configuration C, U32 Threads, RootThread Thread,
-                           RootReservation *Result) {
-  *Result = reserveForRoot(*W, *K, C, Threads, Thread);
+__nv_launch_register_limit(const KernelDescriptor *K, U32 N,
+                           const WorkerDescriptor *W, RootThread *Thread) {
+  __nv_launch_from_root_apart(K, N, N, N, N, N, N, N, N, K, W, N, Thread);
 }
 
 // For a worker.

@@ -36,6 +36,7 @@ INLINE U32 spliceTails(const Task &T) {
 
 /// Makes units \p First to \p End of a forked task the work in hand.
 INLINE void takeRange(U32 Id, U32 First, U32 End) {
+  prefetchTask(Id);
   Us.Current.Head = taskAt(Id).Head;
   Us.Now.Task = Id;
   Us.Now.End = First;
@@ -122,6 +123,7 @@ INLINE bool finishStep(Position &Next, bool MayWait) {
 
 /// Makes the task at \p Next the work in hand, or else moves \p Next on.
 INLINE bool takeTask(Position &Next) {
+  prefetchTask(Next.Task);
   TaskHead Head = taskAt(Next.Task).Head;
   if (Head.Flags & (Ran | Large | Oversize)) {
     if (Head.Flags & Ran) {
@@ -151,12 +153,12 @@ INLINE bool returnToken(Position &Next, bool MayWait) {
   Task &T = taskAt(Id);
   U32 Flags = T.Head.Flags;
   if (Flags & Forked) {
-    fence();
+    release();
     if (fetchAdd(T.Links.Tokens, -1)) {
       Next = {};
       return false;
     }
-    fence();
+    acquire();
   }
   if (MayWait && Flags & Suspended) {
     resumeBlock(Id);
@@ -212,6 +214,7 @@ INLINE void startTeam(const WorkerDescriptor &W, Round ThisRound) {
   syncTeam();
   if (Thread == 0) {
     Us.Worker = &W;
+    Us.Turn = 1;
     Us.ThisRound = ThisRound;
     Us.IsBusy = !ThisRound.Growth;
     Us.ExpectUntil = cycles() + StartSpread;

@@ -120,7 +120,7 @@ INLINE void shareBacklog() {
     if (!Helpers.Bits)
       return;
     Position First = popBacklog();
-    fence();
+    release();
     Helpers.send(Mail::ofStream(First));
     while (Helpers.Bits)
       Helpers.send(Mail::ofStream(popBacklog()));
@@ -139,7 +139,7 @@ INLINE void shareRange(U32 First, U32 Others, U32 Grain, bool IsPatient) {
     return;
   U32 Pieces = countBits(Helpers.Bits) + 1, Grains = (Us.End - First) / Grain;
   fork(Pieces - 1);
-  fence();
+  release();
   U32 Each = Grains / Pieces, Longer = Grains % Pieces;
   U32 End = Us.End;
   for (U32 Piece = Pieces - 1; Piece; --Piece) {
@@ -169,7 +169,9 @@ INLINE U32 planWideStep(U32 First) {
   if (Work > WorthSharing) {
     // Slow warps gain from a multiprocessor to every few.
     bool IsSlow = Cost > WorthSharing;
-    U32 Grain = Head.Flags & Batch ? 1 : min(PassUnits, IsSlow ? 4 : ~0u);
+    U32 Grain = Head.Flags & Batch && !(Head.Flags & ByLaunch)
+                    ? 1
+                    : min(PassUnits, IsSlow ? 4 : ~0u);
     U32 Pieces = min(min(Left >> lowestBit(Grain), 33),
                      IsSlow ? ~0u : U32(Work * (1 / PieceCycles)));
     if (Pieces > 1)
@@ -178,6 +180,8 @@ INLINE U32 planWideStep(U32 First) {
 
   U32 Passes = max(U32(StepCycles * __nvvm_rcp_approx_ftz_f(Cost)), 1);
   U32 Units = Passes * __nvvm_rcp_approx_ftz_f(UnitPasses) + 0.5f;
+  if (Head.Flags & ByLaunch)
+    Units = (Units | (PassUnits - 1)) + 1;
   Units = Head.Flags & Launches ? 1 : min(max(Units, 1), Us.End - First);
   Us.StepPasses = max(U32(Units * UnitPasses + 0.9f), 1);
   Us.StepStart = cycles();

@@ -23,44 +23,51 @@
 /// The place of a team's thread in a queued grid.
 struct VirtualThread {
   Dim3 Thread, BlockSize, Block, GridSize;
-  /// The threads of the block, rounded up to whole warps.
-  U32 BarrierThreads;
+  /// The number of the team's next barrier.
+  U32 Turn;
   /// The lanes of its warp that it does not know to have returned.
   U32 Lanes;
 };
-static_assert(__builtin_offsetof(VirtualThread, BarrierThreads) ==
+static_assert(__builtin_offsetof(VirtualThread, Turn) ==
               IndexWords * sizeof(U32));
 
-/// Waits for all of the block's warps, and counts the threads that \p Vote.
-INLINE U32 meet(const VirtualThread &T, bool Vote) {
-  U32 Count;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; "
-               "barrier.red.popc.u32 %0, 1, %2, p; }"
-               : "=r"(Count)
-               : "r"(U32(Vote)), "r"(T.BarrierThreads)
-               : "memory");
-  return Count;
+/// The whole team takes part, and the lanes of a warp may come from different
+/// places. ptxas gets barrier.red wrong for those, so results go through
+/// memory.
+INLINE void meet() { asm volatile("barrier.sync 1;" ::: "memory"); }
+
+INLINE void meetRunning(VirtualThread &T) {
+  store(Us.LiveTurns[T.Turn % 2], T.Turn);
+  ++T.Turn;
+  meet();
 }
 
-/// Running threads never cause two counts of zero in a row.
-INLINE void answerBarriers(const VirtualThread &T) {
-  for (U32 Zeros = 0; Zeros != 2;)
-    Zeros = meet(T, false) ? 0 : Zeros + 1;
+/// Returns at the first barrier that no running thread comes to.
+INLINE void answerBarriers(VirtualThread &T) {
+  for (bool IsLive = true; IsLive; ++T.Turn) {
+    meet();
+    IsLive = load(Us.LiveTurns[T.Turn % 2]) == T.Turn;
+  }
+  if (threadIndex().X == 0)
+    Us.Turn = T.Turn;
 }
 
-INLINE U32 countAtBarrier(const VirtualThread &T, bool Vote) {
-  U32 Count = meet(T, Vote);
-  meet(T, true);
-  return Count;
+INLINE U32 countAtBarrier(VirtualThread &T, bool Vote) {
+  U32 Before = load(Us.Votes);
+  meetRunning(T);
+  if (Vote)
+    fetchAdd(Us.Votes, 1);
+  meetRunning(T);
+  return load(Us.Votes) - Before;
 }
 
 /// Returns false if a thread is at a wait instead, so this one must suspend.
-INLINE bool passBarrier(const VirtualThread &T, bool MayWait) {
-  meet(T, true);
+INLINE bool passBarrier(VirtualThread &T, bool MayWait) {
+  meetRunning(T);
   if (!MayWait)
     return true;
   bool Passes = !load(Us.IsWaiting);
-  meet(T, true);
+  meetRunning(T);
   return Passes;
 }
 

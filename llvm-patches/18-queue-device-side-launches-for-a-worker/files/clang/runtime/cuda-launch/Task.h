@@ -39,6 +39,8 @@ enum TaskFlags : U32 {
   Forked = 1 << 10,
   /// It is no launch, but a block that waits for its children.
   Suspended = 1 << 11,
+  /// A batch in which each launch is run by one warp.
+  ByLaunch = 1 << 12,
 };
 
 /// The half of a task that its launch writes.
@@ -87,6 +89,9 @@ struct alignas(RecordAlignment) Shape {
   Dim3 grid() const { return {GridX, GridYZ & 0xffff, GridYZ >> 16}; }
   Dim3 block() const {
     return {BlockXYZ & 0x7ff, BlockXYZ >> 11 & 0x7ff, BlockXYZ >> 22};
+  }
+  bool isLinear() const {
+    return GridYZ == (1 | 1 << 16) && BlockXYZ >> 11 == (1 | 1 << 11);
   }
   U32 threads() const { return volume(block()); }
 };

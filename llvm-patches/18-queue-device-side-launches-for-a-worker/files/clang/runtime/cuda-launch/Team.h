@@ -47,6 +47,10 @@ struct Team {
   /// Whether a thread of the step is at a wait.
   U32 IsWaiting;
   U32 StreamTurn, PageTurn;
+  /// The number of the next barrier of a queued block, and of the last ones,
+  /// even and odd, that a running thread came to.
+  U32 Turn, LiveTurns[2];
+  U32 Votes;
 
   /// The frame of the block in hand, or a spare one.
   U32 Frame, FrameCells;
@@ -117,10 +121,7 @@ INLINE Status launchFromTeam(const KernelDescriptor &K, const Configuration &C,
   if (!isValid(K, C))
     return InvalidConfiguration;
   TeamOwner Owner;
-  Reservation Place = enqueue(Owner, K, C, ourRoom());
-  if (Place.Arguments)
-    copyArguments(Place.Arguments, Arguments, K);
-  return Place.Result;
+  return enqueue(Owner, K, C, Arguments, ourRoom());
 }
 
 /// Ends the step's stream number \p Index with \p Then. Returns its first task.
@@ -142,6 +143,12 @@ INLINE void pushBacklog(Position P) {
   Links.Below = Us.Backlog;
   Us.Backlog = P.Task;
   ++Us.BacklogCount;
+}
+
+/// Fetches a small task's launch along with its header.
+INLINE void prefetchTask(U32 Id) {
+  for (U32 Cell = 1; Cell != 3; ++Cell)
+    prefetch(&taskAt(Id + Cell));
 }
 
 INLINE Position popBacklog() {

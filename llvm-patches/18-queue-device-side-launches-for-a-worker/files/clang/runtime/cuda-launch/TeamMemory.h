@@ -17,7 +17,7 @@
 #include "Team.h"
 
 OUTLINE void releaseRetired() {
-  fence();
+  release();
 #pragma nounroll
   for (U32 I = 0; I != Us.RetiredCount; ++I)
     releaseCells(Us.Retired[I].First, Us.Retired[I].Cells);

@@ -71,6 +71,9 @@ struct WorkerDescriptor {
 /// gridDim.
 constexpr unsigned IndexWords = 12;
 
+/// The state of a root grid's thread, which starts as zeros.
+constexpr unsigned RootThreadBytes = 12;
+
 /// The alignment of a task's arguments, and of a thread's frame.
 constexpr unsigned RecordAlignment = 16;
 

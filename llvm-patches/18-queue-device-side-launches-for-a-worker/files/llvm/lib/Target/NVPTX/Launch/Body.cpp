@@ -165,7 +165,7 @@ Function *createBody(Kernel &K, DescriptorLookup Descriptor,
 
   bindIndices(*Body);
   bindShared(K, *Body);
-  lowerMarkers(*Body, Descriptor);
+  lowerMarkers(*Body, Descriptor, "from_team");
   for (CallBase *Barrier : findOperations(*Body, Operation::Barrier))
     lowerBarrier(K, *Barrier);
   for (CallBase *Call : findOperations(*Body, Operation::WarpSync)) {

@@ -16,6 +16,7 @@
 #include "Editing.h"
 #include "Operations.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -44,6 +45,10 @@ Error linkRuntime(Module &M, StringRef Path) {
   for (Function &F : Runtime) {
     F.removeFnAttr("target-cpu");
     F.removeFnAttr("target-features");
+    // Clang cannot say that a fence is for one GPU, which is much cheaper.
+    for (Instruction &I : instructions(F))
+      if (auto *Fence = dyn_cast<FenceInst>(&I))
+        Fence->setSyncScopeID(M.getContext().getOrInsertSyncScopeID("device"));
     if (F.getCallingConv() == CallingConv::PTX_Kernel)
       F.setName(getUniqueName(M, F.getName()));
     if (!F.isDeclaration() && !F.hasLocalLinkage())
@@ -70,7 +75,8 @@ CallInst *callHook(IRBuilder<> &B, StringRef Name, ArrayRef<Value *> Args) {
 
 void inlineHooks(Function &F, FunctionAnalysisManager &FAM) {
   inlineCalls(F, [](Function &Callee) {
-    return Callee.getName().starts_with(HookPrefix);
+    return Callee.getName().starts_with(HookPrefix) &&
+           !Callee.hasFnAttribute(Attribute::NoInline);
   });
   tidy(F, FAM);
 }
@@ -80,7 +86,7 @@ GlobalVariable *getSharedArena(Module &M) {
 }
 
 void lowerMarkers(Function &F, DescriptorLookup Descriptor,
-                  ArrayRef<Value *> RootArguments) {
+                  StringRef LaunchHook, ArrayRef<Value *> RootArguments) {
   bool IsRoot = !RootArguments.empty();
   for (CallBase *Launch : findCalls(F, LaunchMarker)) {
     IRBuilder<> B(Launch);
@@ -93,7 +99,7 @@ void lowerMarkers(Function &F, DescriptorLookup Descriptor,
                                     Descriptor(*Kernel), Chosen);
     Args[KernelOperand] = Chosen;
     append_range(Args, RootArguments);
-    replaceBy(*Launch, callHook(B, IsRoot ? "from_root" : "from_team", Args));
+    replaceBy(*Launch, callHook(B, LaunchHook, Args));
   }
   for (CallBase *Stream : findCalls(F, StreamMarker)) {
     IRBuilder<> B(Stream);

@@ -34,10 +34,10 @@ GlobalVariable *getSharedArena(Module &M);
 /// Gives a kernel's KernelDescriptor.
 using DescriptorLookup = function_ref<Constant *(Function &)>;
 
-/// Replaces the markers in \p F with the hooks for a team or, given the last
-/// arguments of the launch hook, for a root grid.
+/// Replaces the markers in \p F. A root grid has \p RootArguments to add to
+/// those of \p LaunchHook.
 void lowerMarkers(Function &F, DescriptorLookup Descriptor,
-                  ArrayRef<Value *> RootArguments = {});
+                  StringRef LaunchHook, ArrayRef<Value *> RootArguments = {});
 
 } // namespace llvm::nvptx_launch
 

@@ -28,6 +28,7 @@
 #include "Editing.h"
 #include "NVPTXUtilities.h"
 #include "Operations.h"
+#include "Reductions.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -191,6 +192,7 @@ Constant *WorkerBuilder::createWorker(Kernel &Root, ArrayRef<Kernel *> Family,
     B.CreateBr(Next);
   }
   inlineHooks(*Worker, FAM);
+  useReductions(*Worker);
   return getGeneric(Descriptor);
 }
 
@@ -205,6 +207,17 @@ static unsigned findLoneThreads(Kernel &Root) {
   return IsBounded && !Root.Edges.empty() ? 2 / Root.Edges.size() : 0;
 }
 
+/// Inlined launches must not cost a root its occupancy, or its largest blocks.
+static void limitRegisters(Kernel &Root) {
+  constexpr unsigned TinyKernel = 150;
+  Function &F = *Root.Entry;
+  if (Root.IsDemanding || getMaxNReg(F) || getOverallMaxNTID(F))
+    return;
+  bool IsTiny =
+      !Root.has(Loops) && Root.Flat->getInstructionCount() < TinyKernel;
+  F.addFnAttr("nvvm.maxnreg", IsTiny ? "32" : "64");
+}
+
 void WorkerBuilder::rewriteRoot(Kernel &Root, Constant *Worker) {
   Function &F = *copyFunction(*Root.Flat);
   if (Root.has(Waits)) {
@@ -215,9 +228,14 @@ void WorkerBuilder::rewriteRoot(Kernel &Root, Constant *Worker) {
     callHook(B, "hand_over",
              {getDescriptor(*Root.Entry), packArguments(B, F, Values), Worker});
   } else {
-    AllocaInst *Thread = createVariable(F, B.getInt64Ty());
-    IRBuilder<>(Thread->getNextNode()).CreateStore(B.getInt64(0), Thread);
+    limitRegisters(Root);
+    Type *Ty =
+        ArrayType::get(B.getInt32Ty(), RootThreadBytes / sizeof(uint32_t));
+    AllocaInst *Thread = createVariable(F, Ty);
+    IRBuilder<>(Thread->getNextNode())
+        .CreateStore(Constant::getNullValue(Ty), Thread);
     lowerMarkers(F, [&](Function &Child) { return getDescriptor(Child); },
+                 Root.IsDemanding ? "from_root_apart" : "from_root",
                  {Worker, B.getInt32(findLoneThreads(Root)), Thread});
   }
   inlineHooks(F, FAM);

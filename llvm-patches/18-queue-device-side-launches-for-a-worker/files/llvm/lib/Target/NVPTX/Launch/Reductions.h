@@ -1,0 +1,28 @@
+//===----------------------------------------------------------------------===//
+//
+// Part of the LLVM Project, under the Apache License v2.0 with LLVM Exceptions.
+// See https://llvm.org/LICENSE.txt for license information.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+///
+/// \file
+/// Keeps atomic updates as cheap in a worker as in a real kernel.
+///
+//===----------------------------------------------------------------------===//
+
+#ifndef LLVM_LIB_TARGET_NVPTX_LAUNCH_REDUCTIONS_H
+#define LLVM_LIB_TARGET_NVPTX_LAUNCH_REDUCTIONS_H
+
+namespace llvm {
+class Function;
+
+namespace nvptx_launch {
+
+/// Makes each atomic update whose result is unused a `red` instruction.
+void useReductions(Function &F);
+
+} // namespace nvptx_launch
+} // namespace llvm
+
+#endif // LLVM_LIB_TARGET_NVPTX_LAUNCH_REDUCTIONS_H
