@@ -93,6 +93,8 @@ INLINE Launch describe(const KernelDescriptor &K, const Configuration &C,
       !(K.Traits & (Launches | Loops)) && Warps <= BatchPasses * TeamWarps;
   if (!IsBrief && Units > (Blocks ? 1 : NarrowWarps))
     Flags |= Wide;
+  if (countWarps(C) == 1 && !(K.Traits & (HasBarriers | Waits)))
+    Flags |= Narrow;
   if (K.Traits & RealOnly || (!(K.Traits & Waits) && Warps > LargeWarps))
     Flags |= Large;
   if (!fits(roomNeeded(K, volume(C.Block), C.Shared), Given))
@@ -125,29 +127,29 @@ INLINE Status launchNow(const KernelDescriptor &K, const Configuration &C,
 }
 
 /// Queues a valid launch with \p Parent, which has `allocate` and `append`.
+/// The \p Active lanes make this call together.
 template <class Owner>
 INLINE Status enqueue(Owner &Parent, const KernelDescriptor &K,
-                      const Configuration &C, const void *Arguments,
-                      Room Given) {
+                      const Configuration &C, const void *Arguments, Room Given,
+                      U32 Active) {
   // One warp can run this many after another without holding up its team.
   U32 WarpsInTurn = K.Traits & Loops ? 2 : 16;
   Launch L = describe(K, C, Given);
-  // The real launch would be too late to report a lack of registers.
-  if (L.Flags & (Large | Oversize) &&
-      !occupancy(K.Entry, volume(C.Block), C.Shared))
-    return InvalidConfiguration;
-
   U32 Stream = knownStream(C.Stream), Self = 1u << lane(), Group = Self;
   if (!(K.Traits & Launches)) {
     bool Joins =
         L.CanJoinBatch && (Stream == BlockStream || Stream == UnorderedStream);
-    U32 Active = __nvvm_activemask();
     if (Active != Self) {
       U32 Same =
           __nvvm_match_any_sync_i32(Active, Joins ? K.Id << 3 | Stream : ~0u);
       Group = Joins ? Same : Self;
     }
   }
+
+  // The real launch would be too late to report a lack of registers.
+  if (L.Flags & (Large | Oversize) &&
+      !occupancy(K.Entry, volume(C.Block), C.Shared))
+    return InvalidConfiguration;
 
   bool IsBatch = !(K.Traits & Launches) && Group != Self;
   U32 Count = 1, Rank = 0, Units = L.Size.Units, Extent = C.Shared;

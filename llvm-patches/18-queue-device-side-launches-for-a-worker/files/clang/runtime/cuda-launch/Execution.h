@@ -111,8 +111,8 @@ INLINE void runStep(const KernelDescriptor &K, Body *Run) {
   if (!IsBatch && !(K.Traits & ByBlock) && Now.First + Warp >= Now.End)
     return;
   if (IsBatch && Thread * CellBytes < (Now.End - Index) * entryBytes(K))
-    prefetch(reinterpret_cast<char *>(shapeAt(Now.Task, K, Index)) +
-             Thread * CellBytes);
+    preload(reinterpret_cast<char *>(shapeAt(Now.Task, K, Index)) +
+            Thread * CellBytes);
 
   // Either the warps take turns at the launches, or at the warps of each.
   bool TakesLaunches = IsBatch && !(K.Traits & ByBlock) && Now.Flags & ByLaunch;

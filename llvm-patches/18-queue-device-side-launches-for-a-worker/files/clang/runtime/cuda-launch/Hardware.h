@@ -18,6 +18,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define OUTLINE static __attribute__((noinline))
+#define RARELY(Condition) __builtin_expect(bool(Condition), false)
 #define SHARED __attribute__((shared))
 /// One copy serves every file of a program.
 #define GLOBAL __attribute__((device, weak))
@@ -99,13 +100,16 @@ INLINE U32 dynamicShared() {
   return Bytes;
 }
 INLINE U32 lane() { return __nvvm_read_ptx_sreg_laneid(); }
+INLINE U32 multiprocessor() { return __nvvm_read_ptx_sreg_smid(); }
 INLINE U64 cycles() { return __nvvm_read_ptx_sreg_clock64(); }
 
 INLINE void pause(U32 Nanoseconds) {
   asm volatile("nanosleep.u32 %0;" ::"r"(Nanoseconds) : "memory");
 }
-INLINE void prefetch(const void *Address) {
-  asm volatile("prefetch.L1 [%0];" ::"l"(Address));
+/// Brings a sector into the first-level cache, which `prefetch` does not.
+INLINE void preload(const void *Address) {
+  if (*static_cast<const U32 *>(Address) == 0x9e3779b9)
+    pause(0);
 }
 /// These order this thread's accesses, and those that it has seen through a
 /// barrier. One waits for writes, and the other empties the cache.

@@ -38,8 +38,8 @@ struct Mail {
   bool isWhole() const { return Task && End; }
 };
 
-INLINE U32 &idleWord(U32 Index) {
-  return reinterpret_cast<U32 *>(&ourRoot().Idle[Index / 4].Value)[Index % 4];
+INLINE U32 &idleWord(U32 Line, U32 Word) {
+  return reinterpret_cast<U32 *>(&ourRoot().Idle[Line].Value)[Word];
 }
 
 INLINE bool roundHasEnded() {
@@ -47,12 +47,14 @@ INLINE bool roundHasEnded() {
          Us.ThisRound.Number;
 }
 
+/// A round that keeps needing helpers keeps them longer than this.
+constexpr U64 IdleCycles = 60000;
+
 /// Returns nothing once the round has ended, or the team has waited enough.
 INLINE Mail awaitMail() {
-  // A round that keeps needing helpers keeps them longer.
-  constexpr U64 IdleCycles = 60000;
   Root &R = ourRoot();
-  U32 Seat = blockIndex().X, Bit = 1u << Seat % 32;
+  U32 Seat = blockIndex().X, Bit = 1u << Seat / Lines % 32;
+  U32 &Word = idleWord(Seat % Lines, Seat / Lines / 32);
   if (!Us.IsSeated)
     Us.IsSeated = !exchange(R.Seats[Seat], 1);
   if (!Us.IsSeated) {
@@ -61,18 +63,18 @@ INLINE Mail awaitMail() {
     return {};
   }
 
-  fetchOr(idleWord(Seat / 32), Bit);
+  fetchOr(Word, Bit);
   U64 Deadline = cycles() + (IdleCycles << Us.ThisRound.Growth);
-  for (;;) {
+  for (U32 Polls = 0;; ++Polls) {
     auto Got = __builtin_bit_cast(Mail, load(R.Mailboxes[Seat]));
-    bool HasEnded = roundHasEnded();
+    bool HasEnded = Polls % 4 == 0 && roundHasEnded();
     if (Got.isWhole()) {
       store(R.Mailboxes[Seat], 0);
       acquire();
       return Got;
     }
     if ((HasEnded || (!Us.IsCaptain && cycles() > Deadline)) &&
-        fetchAnd(idleWord(Seat / 32), ~Bit) & Bit)
+        fetchAnd(Word, ~Bit) & Bit)
       break;
   }
   store(R.Seats[Seat], 0);
@@ -86,14 +88,21 @@ INLINE Mail stopBeingBusy() {
   releaseFrame();
   releaseRetired();
   Us.IsBusy = false;
-  if (fetchAdd(R.Busy.Value, -1) != 1)
+  U32 &Busy = R.Busy[blockIndex().X % Lines].Value;
+  if (fetchAdd(Busy, -1) != 1)
+    return {};
+  // The others of the line may have left writes for whoever is last.
+  acquire();
+  release();
+  if (fetchAdd(R.BusyLines.Value, -1) != 1)
     return {};
   acquire();
   StreamEnds Tails = R.Tails;
   if (Tails.First && !R.Parked) {
     taskAt(Tails.Last).Head.Next = 0;
     R.Tails = {};
-    store(R.Busy.Value, 1);
+    store(Busy, 1);
+    store(R.BusyLines.Value, 1);
     return Mail::ofStream({Tails.First, 0});
   }
   release();
@@ -115,6 +124,7 @@ INLINE void leaveRoot() {
 
 /// Returns nothing when the team is to leave.
 INLINE Mail findWork() {
+  Us.Refusals = 0;
   Mail Got = Us.IsBusy ? stopBeingBusy() : Mail{};
   if (!Got.Task && (Us.IsSeated || !roundHasEnded()))
     Got = awaitMail();

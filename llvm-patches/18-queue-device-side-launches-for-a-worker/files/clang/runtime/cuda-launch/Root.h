@@ -41,11 +41,12 @@ struct Root {
   U32x4 Mailboxes[MaxTeams];
   /// Whether a team has the mailbox and the idle bit of this number.
   U32 Seats[MaxTeams];
+  /// Team number T is in line T % Lines.
   Line<U32x4> Idle[Lines];
   /// The number of the last round that ran out of work.
   Line<U32> Ended[Lines];
-  /// The teams that have work.
-  Line<U32> Busy;
+  /// For each line of teams, how many have work; and how many lines have any.
+  Line<U32> Busy[Lines], BusyLines;
   /// The teams of the round's own grid that have not left, as CrewMember each.
   /// The low half counts the others, and one for whoever will end the round.
   Line<U32> Crew;
@@ -56,6 +57,8 @@ struct Root {
   /// How often helpers have been launched in this round.
   U32 Growths;
   U32 LastRound;
+  /// The key of the grid that opened it.
+  U64 Grid;
 };
 
 /// A team's shared memory is a multiple of this.

@@ -116,24 +116,24 @@ INLINE Status launchFromRoot(const WorkerDescriptor &W,
   bool IsReal = (LoneThreads && RootOwner::count(false) <= LoneThreads) ||
                 (countWarps(C) >= DirectWarps && !(K.Traits & Waits) &&
                  Stream != TailStream && goesDirectly(Stream));
-  if (!IsReal && !Thread.Open) {
-    U32 Active = __nvvm_activemask(), Leader = lowestBit(Active);
-    bool ForTail = __nvvm_vote_any_sync(Active, Stream == TailStream);
-    if (lane() == Leader)
-      Thread.Open =
-          joinRoot(W, forecast(K, C), ForTail, RootOwner::count(true));
-    Thread.Open = __builtin_bit_cast(
-        OpenRoot,
-        __nvvm_shfl_sync_idx_i32(Active, __builtin_bit_cast(U32, Thread.Open),
-                                 Leader, WarpSize - 1));
-    IsReal = !Thread.Open;
+  if (!IsReal) {
+    // Lanes that part while one of them waits may not meet again by themselves.
+    U32 Active = __nvvm_activemask();
+    if (__nvvm_vote_any_sync(Active, !Thread.Open)) {
+      U32 Leader = lowestBit(Active), Open = 0;
+      bool ForTail = __nvvm_vote_any_sync(Active, Stream == TailStream);
+      if (lane() == Leader)
+        Open =
+            __builtin_bit_cast(U32, findOrOpenRoot(W, forecast(K, C), ForTail));
+      Thread.Open = __builtin_bit_cast(
+          OpenRoot,
+          __nvvm_shfl_sync_idx_i32(Active, Open, Leader, WarpSize - 1));
+    }
+    if (RootOwner Owner = {Thread}; Thread.Open)
+      return enqueue(Owner, K, C, Arguments, Thread.Open.room(), Active);
   }
-  if (IsReal) {
-    U32 Real = Stream < FirstCreatedStream ? Stream : BlockStream;
-    return launchNow(K, {C.Grid, C.Block, C.Shared, Real}, Arguments);
-  }
-  RootOwner Owner = {Thread};
-  return enqueue(Owner, K, C, Arguments, Thread.Open.room());
+  U32 Real = Stream < FirstCreatedStream ? Stream : BlockStream;
+  return launchNow(K, {C.Grid, C.Block, C.Shared, Real}, Arguments);
 }
 
 #endif // LLVM_CLANG_RUNTIME_CUDA_LAUNCH_ROOTLAUNCH_H

@@ -28,7 +28,14 @@ struct alignas(128) RootSet {
 };
 GLOBAL RootSet __nv_launch_sets[RootSets];
 
-INLINE U64 gridKey() { return gridId() % (1ull << 46) + 1; }
+/// Each multiprocessor has notices of a grid's key above its OpenRoot, or above
+/// zeros while one of its warps finds that out. One cache line serves only a
+/// few hundred requests a microsecond, so a large grid must not share one.
+constexpr U32 NoticeBoards = 256, BoardNotices = 16, NoticeShift = 25;
+GLOBAL __attribute__((
+    aligned(128))) U64 __nv_launch_notices[NoticeBoards][BoardNotices];
+
+INLINE U64 gridKey() { return gridId() % (1ull << (63 - NoticeShift)) + 1; }
 
 /// A root that a grid can add to, or zeros.
 struct OpenRoot {
@@ -72,11 +79,19 @@ INLINE void releaseRoot(U32 Index) {
   store(__nv_launch_keys[Index], 0);
 }
 
-/// Keeps a later grid with the same id, as in a graph, out of this root.
+/// Keeps a later grid with the same id, as in a graph, out of this root. All
+/// the threads of one team call this.
 INLINE void closeRoot(U32 Index) {
-  auto Key = __builtin_bit_cast(RootKey,
-                                exchange(__nv_launch_keys[Index], ClosedRoot));
-  store(__nv_launch_direct[Key.Grid % RootCount], 0);
+  U64 Grid = __nv_launch_roots[Index].Grid;
+  for (U32 I = threadIndex().X; I < NoticeBoards; I += blockSize().X) {
+    U64 &Notice = __nv_launch_notices[I][Grid % BoardNotices];
+    if (U64 Seen = load(Notice); Seen >> NoticeShift == Grid)
+      replace(Notice, Seen, 0);
+  }
+  if (threadIndex().X == blockSize().X - 1) {
+    store(__nv_launch_keys[Index], ClosedRoot);
+    store(__nv_launch_direct[Grid % RootCount], 0);
+  }
 }
 
 /// The caller holds the lock of the grid's set.
@@ -89,30 +104,24 @@ OUTLINE OpenRoot openRoot(const WorkerDescriptor &W, Forecast F, U64 Grid) {
     releaseRoot(Index);
     return {};
   }
+  __nv_launch_roots[Index].Grid = Grid;
   RootKey Key = {Grid, Team.Threads / WarpSize, Team.Shared / SharedUnit};
   store(__nv_launch_keys[Index], __builtin_bit_cast(U64, Key));
   return {Index, U32(Key.TeamWarps), U32(Key.SharedUnits)};
 }
 
-/// Returns the grid's root, or none if its launches have to be real. With many
-/// \p Rivals each pauses longer, or they would hold up the one that opens it.
-OUTLINE OpenRoot joinRoot(const WorkerDescriptor &W, Forecast F, bool ForTail,
-                          U32 Rivals) {
+OUTLINE OpenRoot joinRoot(const WorkerDescriptor &W, Forecast F, bool ForTail) {
   U64 Grid = gridKey();
   RootSet &Set = __nv_launch_sets[Grid % RootSets];
-  U32 Nanoseconds = min(Rivals / 2, 2000);
-  for (bool IsFirst = true;; IsFirst = false) {
-    if (OpenRoot Found = matchKey(firstRootFor(Grid), Grid))
+  do {
+    if (OpenRoot Found = findRoot(Grid))
       return Found;
-    if (Rivals > 1)
-      pause(IsFirst ? noise() % Nanoseconds : Nanoseconds);
-    if (load(Set.Lock))
-      continue;
-    if (OpenRoot Found = Rivals > 1 ? findRoot(Grid) : OpenRoot{})
-      return Found;
-    if (!exchange(Set.Lock, 1))
-      break;
-  }
+    while (load(Set.Lock)) {
+      pause(300);
+      if (OpenRoot Found = matchKey(firstRootFor(Grid), Grid))
+        return Found;
+    }
+  } while (exchange(Set.Lock, 1));
   acquire();
 
   U64 Denied = load(Set.Denied);
@@ -124,6 +133,31 @@ OUTLINE OpenRoot joinRoot(const WorkerDescriptor &W, Forecast F, bool ForTail,
   }
   release();
   store(Set.Lock, 0);
+  return Found;
+}
+
+/// Returns the grid's root, or none if its launches have to be real.
+OUTLINE OpenRoot findOrOpenRoot(const WorkerDescriptor &W, Forecast F,
+                                bool ForTail) {
+  constexpr U32 SmallGrid = 2048;
+  if (volume(gridSize()) * volume(blockSize()) <= SmallGrid)
+    return joinRoot(W, F, ForTail);
+
+  U64 Pending = gridKey() << NoticeShift;
+  U64 &Notice = __nv_launch_notices[multiprocessor() % NoticeBoards]
+                                   [gridKey() % BoardNotices];
+  for (;;) {
+    U64 Seen = load(Notice);
+    if (Seen == Pending)
+      pause(200);
+    else if (Seen >> NoticeShift == gridKey())
+      return __builtin_bit_cast(OpenRoot, U32(Seen - Pending));
+    else if (replace(Notice, Seen, Pending))
+      break;
+  }
+  OpenRoot Found = joinRoot(W, F, ForTail);
+  replace(Notice, Pending,
+          Found ? Pending | __builtin_bit_cast(U32, Found) : 0);
   return Found;
 }
 

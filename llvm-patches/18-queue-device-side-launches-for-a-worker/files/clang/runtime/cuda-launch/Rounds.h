@@ -89,7 +89,9 @@ OUTLINE void *prepareRound(const WorkerDescriptor &W, U32 Index, Room Team,
                    Teams, Team.Threads);
   if (Buffer) {
     R.LastRound = Number;
-    R.Busy.Value = Teams;
+    for (U32 Line = 0; Line != Lines; ++Line)
+      R.Busy[Line].Value = (Teams + Lines - 1 - Line) / Lines;
+    R.BusyLines.Value = min(Teams, Lines);
     R.Growths = 0;
     fetchAdd(R.Crew.Value, Teams * CrewMember);
   }

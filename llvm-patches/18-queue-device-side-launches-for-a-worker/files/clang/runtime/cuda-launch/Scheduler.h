@@ -36,7 +36,6 @@ INLINE U32 spliceTails(const Task &T) {
 
 /// Makes units \p First to \p End of a forked task the work in hand.
 INLINE void takeRange(U32 Id, U32 First, U32 End) {
-  prefetchTask(Id);
   Us.Current.Head = taskAt(Id).Head;
   Us.Now.Task = Id;
   Us.Now.End = First;
@@ -88,16 +87,53 @@ INLINE void resumeBlock(U32 Frame) {
   takeRange(Block.Task, Block.Block, Block.End);
 }
 
+INLINE void holdStreams() {
+  U32 Id = Us.Now.Task, Top = 0;
+  fork(Us.StreamCount);
+#pragma nounroll
+  for (; Us.StreamCount; --Us.StreamCount) {
+    U32 First = takeStream(Us.StreamCount - 1, 0);
+    taskAt(First).Links.Below = Top;
+    Top = First;
+  }
+  heldStreams(Id) = Top;
+}
+
+INLINE void endRange() {
+  U32 Id = Us.Now.Task;
+  release();
+  if (fetchAdd(otherRanges(Id), -1))
+    return;
+  acquire();
+  for (U32 First = heldStreams(Id), Below; First; First = Below) {
+    Below = taskAt(First).Links.Below;
+    pushBacklog({First, Id});
+  }
+}
+
+/// Replaces a task that was never forked by its stream, if any, and its tails.
+INLINE Position finishSerially() {
+  Position Next = {spliceTails(Us.Current), Us.Current.Links.Parent};
+  if (Us.StreamCount) {
+    Next.Task = takeStream(0, Next.Task);
+    Us.StreamCount = 0;
+  }
+  retire(Us.Now.Task, Us.Current.Head.Cells);
+  return Next;
+}
+
 /// Deals with what the last step launched. Returns whether its range has more
 /// units; if not, \p Next is where to go on.
 INLINE bool finishStep(Position &Next, bool MayWait) {
-  U32 Flags = Us.Current.Head.Flags, Count = Us.StreamCount;
-  if (Flags & Wide)
+  if (Us.Current.Head.Flags & Wide)
     timeWideStep();
   if (MayWait && Us.IsWaiting) {
     Next = suspendBlock();
     return false;
   }
+  if (holdsStreams() && Us.Now.First == 0)
+    holdStreams();
+  U32 Count = Us.StreamCount;
   if (Us.Now.End != Us.End) {
     if (Count) {
       fork(Count);
@@ -106,43 +142,40 @@ INLINE bool finishStep(Position &Next, bool MayWait) {
     }
     return true;
   }
-  if (Flags & Forked || Count > 1) {
-    if (Count > 1)
-      fork(Count - 1);
-    Next = startStreams(Us.Now.Task);
-    return false;
-  }
-  Next = {spliceTails(Us.Current), Us.Current.Links.Parent};
-  if (Count) {
-    Next.Task = takeStream(0, Next.Task);
-    Us.StreamCount = 0;
-  }
-  retire(Us.Now.Task, Us.Current.Head.Cells);
+  if (holdsStreams())
+    endRange();
+  if (Count > 1)
+    fork(Count - 1);
+  Next = Us.Current.Head.Flags & Forked ? startStreams(Us.Now.Task)
+                                        : finishSerially();
   return false;
+}
+
+INLINE void takeWhole(Position P, TaskHead Head) {
+  Us.Current = {Head, {P.Parent, {0}, 0, 0}};
+  Us.End = Head.Units;
+  Us.Now = {P.Task, 0, Head.Units, Head.Kernel, Head.Flags};
 }
 
 /// Makes the task at \p Next the work in hand, or else moves \p Next on.
 INLINE bool takeTask(Position &Next) {
-  prefetchTask(Next.Task);
   TaskHead Head = taskAt(Next.Task).Head;
-  if (Head.Flags & (Ran | Large | Oversize)) {
-    if (Head.Flags & Ran) {
-      retire(Next.Task, Head.Cells);
-      Next.Task = Head.Next;
-      return false;
-    }
-    if (parkIfNeeded(Next)) {
-      Next = {};
-      return false;
-    }
+  if (Head.Flags & Ran) {
+    retire(Next.Task, Head.Cells);
+    Next.Task = Head.Next;
+    return false;
   }
-  Us.Current = {Head, {Next.Parent, {0}, 0, 0}};
-  Us.Now.Task = Next.Task;
+  if (Head.Flags & (Large | Oversize) && parkIfNeeded(Next)) {
+    Next = {};
+    return false;
+  }
+  takeWhole(Next, Head);
   Us.Now.End = 0;
-  Us.End = Head.Units;
   // Tails must outlast a step if more steps follow.
   if (Head.Flags & Launches && Head.Flags & (Wide | Waits))
     fork(0);
+  if (holdsStreams())
+    otherRanges(Next.Task) = 0;
   return true;
 }
 
@@ -172,7 +205,19 @@ INLINE bool returnToken(Position &Next, bool MayWait) {
 
 INLINE void planStep(bool MayWait) {
   Position Next = {};
-  bool HasWork = Us.Now.Task && finishStep(Next, MayWait), IsResumed = false;
+  bool HasWork = false, IsResumed = false;
+  // Serial work pays for every instruction here, so it goes straight through.
+  if (RARELY((Us.Now.Flags & (Wide | Forked)) | (Us.StreamCount > 1))) {
+    HasWork = Us.Now.Task && finishStep(Next, MayWait);
+  } else {
+    Next = finishSerially();
+    TaskHead Head = taskAt(Next.Task).Head;
+    if (!RARELY(!Next.Task | Us.Backlog |
+                (Head.Flags & (Wide | Waits | Ran | Large | Oversize)) |
+                (Head.Flags & Launches && isPageSpent())))
+      return takeWhole(Next, Head);
+  }
+
   while (!HasWork) {
     if (Next.Task) {
       HasWork = takeTask(Next);
@@ -181,7 +226,7 @@ INLINE void planStep(bool MayWait) {
     } else if (Us.Backlog) {
       Next = popBacklog();
     } else if (Mail Got = findWork(); !Got.Task) {
-      Us.Now.Kernel = NoKernel;
+      Us.Now = {0, 0, 0, NoKernel, 0};
       return;
     } else if (Got.isStream()) {
       Next = {Got.Task, Got.Parent};
@@ -195,8 +240,8 @@ INLINE void planStep(bool MayWait) {
   if (Us.Backlog)
     shareBacklog();
   U32 Flags = Us.Current.Head.Flags, First = Us.Now.End;
-  if (Flags & Launches)
-    ensurePage();
+  if (Flags & Launches && isPageSpent())
+    turnPage();
   if (MayWait && Flags & Waits && !IsResumed)
     ensureFrame(Us.Now.Task);
   U32 End = Flags & Wide ? planWideStep(First) : Us.End;
@@ -215,13 +260,14 @@ INLINE void startTeam(const WorkerDescriptor &W, Round ThisRound) {
   if (Thread == 0) {
     Us.Worker = &W;
     Us.Turn = 1;
+    Us.Now.Flags = Forked;
     Us.ThisRound = ThisRound;
     Us.IsBusy = !ThisRound.Growth;
     Us.ExpectUntil = cycles() + StartSpread;
   }
   if (ThisRound.Growth)
     return;
-  if (Thread == Threads - 1 && blockIndex().X == 0)
+  if (blockIndex().X == 0)
     closeRoot(ThisRound.Root);
 
   StreamEnds *Streams = __nv_launch_roots[ThisRound.Root].Streams;
@@ -242,12 +288,21 @@ INLINE void startTeam(const WorkerDescriptor &W, Round ThisRound) {
   }
 }
 
-/// Returns the kernel of the team's next step.
+/// Returns the kernel of the team's next step. The other warps sleep through
+/// narrow steps.
 INLINE U32 nextStep(const WorkerDescriptor &W) {
-  syncTeam();
-  if (threadIndex().X == 0)
-    planStep(W.FrameBytes);
-  syncTeam();
+  bool IsFirstWarp = threadIndex().X < WarpSize;
+  syncWarp();
+  if (!(IsFirstWarp && Us.Now.Flags & Narrow))
+    syncTeam();
+  if (IsFirstWarp) {
+    syncWarp();
+    if (threadIndex().X == 0)
+      planStep(W.FrameBytes);
+    syncWarp();
+  }
+  if (!(IsFirstWarp && Us.Now.Flags & Narrow))
+    syncTeam();
   return Us.Now.Kernel;
 }
 

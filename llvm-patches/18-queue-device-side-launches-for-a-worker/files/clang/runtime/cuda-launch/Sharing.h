@@ -22,6 +22,14 @@ constexpr U32 WorthSharing = 6000;
 /// Work of more cycles is worth launching helpers, and waiting for them.
 constexpr U32 WorthWaiting = 20000;
 
+/// Programs often let block 0 launch the next stage of the whole grid. Though
+/// CUDA does not promise it, the other blocks are then done before a real child
+/// starts, so the streams of that block are held back until they are.
+INLINE bool holdsStreams() {
+  return (Us.Current.Head.Flags & (Launches | Wide | Waits)) ==
+         (Launches | Wide);
+}
+
 /// Makes the task in hand wait for \p Count more ranges or streams.
 INLINE void fork(U32 Count) {
   Task &Stored = taskAt(Us.Now.Task);
@@ -34,19 +42,16 @@ INLINE void fork(U32 Count) {
   Stored.Links = Us.Current.Links;
 }
 
-INLINE bool isShortOfTeams(U32 Crew) {
-  U32 Teams = Crew / CrewMember + Crew % CrewMember - 1;
-  return 2 * Teams <= Us.ThisRound.Capacity;
-}
-
-/// Launches a grid of helpers, unless the crew has changed.
-OUTLINE void grow(U32 Crew) {
+/// Launches a grid of helpers, if the round is short of teams.
+OUTLINE void grow() {
   constexpr U32 MostGrowths = 24;
   constexpr U64 StartCycles = 25000;
   Root &R = ourRoot();
   Round Helpers = Us.ThisRound;
-  U32 Teams = Helpers.Capacity;
-  if (load(R.Growths) >= MostGrowths ||
+  U32 Teams = Helpers.Capacity, Crew = load(R.Crew.Value);
+  Us.EnoughUntil = cycles() + IdleCycles / 2;
+  if (2 * (Crew / CrewMember + Crew % CrewMember - 1) > Teams ||
+      load(R.Growths) >= MostGrowths ||
       !replace(R.Crew.Value, Crew, Crew + Teams))
     return;
   Helpers.Growth = fetchAdd(R.Growths, 1) + 1;
@@ -59,59 +64,58 @@ OUTLINE void grow(U32 Crew) {
 
 /// Idle teams that are owed mail: bits of one word.
 struct Recruits {
-  U32 Word, Bits;
+  U32 Line, Word, Bits;
 
   void send(Mail Item) {
-    store(ourRoot().Mailboxes[Word * 32 + lowestBit(Bits)],
+    store(ourRoot().Mailboxes[(Word * 32 + lowestBit(Bits)) * Lines + Line],
           __builtin_bit_cast(U32x4, Item));
     Bits &= Bits - 1;
   }
 };
 
-INLINE Recruits findIdle(U32 Turn) {
+/// Claims up to \p Wanted idle teams of one line.
+INLINE Recruits claimIdle(U32 Wanted, U32 Turn) {
   Root &R = ourRoot();
-  U32x4 Found = 0;
-  U32 Line = 0;
-  for (U32 I = 0; I != Lines; ++I) {
-    U32x4 Words = load(R.Idle[(Turn + I) % Lines].Value);
-    if (Words.x | Words.y | Words.z | Words.w)
-      Found = Words, Line = (Turn + I) % Lines;
-  }
-  Recruits Best = {};
+  Recruits Idle = {Turn % Lines, 0, 0};
+  U32x4 Words = load(R.Idle[Idle.Line].Value);
   for (U32 I = 0; I != 4; ++I)
-    if (Found[I] && (!Best.Bits || Turn >> (I + 3) & 1))
-      Best = {Line * 4 + I, Found[I]};
-  return Best;
+    if (Words[I] && (!Idle.Bits || Turn >> (I + 3) & 1))
+      Idle.Word = I, Idle.Bits = Words[I];
+  if (!Idle.Bits)
+    return Idle;
+
+  if (countBits(Idle.Bits) > Wanted) {
+    U32 Others = __builtin_rotateright32(Idle.Bits, Turn >> 8);
+#pragma nounroll
+    for (U32 I = 0; I != Wanted; ++I)
+      Others &= Others - 1;
+    Idle.Bits ^= __builtin_rotateleft32(Others, Turn >> 8);
+  }
+  Idle.Bits &= fetchAnd(idleWord(Idle.Line, Idle.Word), ~Idle.Bits);
+  if (Idle.Bits && !fetchAdd(R.Busy[Idle.Line].Value, countBits(Idle.Bits)))
+    fetchAdd(R.BusyLines.Value, 1);
+  return Idle;
 }
 
-/// Claims up to \p Wanted idle teams.
+/// Claims up to \p Wanted idle teams, and launches more if there are too few.
 INLINE Recruits recruit(U32 Wanted, bool IsPatient) {
   constexpr U32 MostRefusals = 8;
-  Root &R = ourRoot();
-  for (U32 Losses = 0; Losses != 4;) {
-    U32 Turn = noise(), Crew = load(R.Crew.Value), Shift = Turn >> 8;
-    Recruits Idle = findIdle(Turn);
-    if (!Idle.Bits) {
-      if (isShortOfTeams(Crew) && (IsPatient || ++Us.Refusals > MostRefusals))
-        grow(Crew);
-      if (!IsPatient || cycles() > Us.ExpectUntil)
-        break;
+  U32 Tries = Us.Refusals ? 1 : 3;
+  for (U32 Turn = noise();; ++Turn) {
+    if (Recruits Found = claimIdle(Wanted, Turn); Found.Bits) {
+      Us.Refusals = 0;
+      return Found;
+    }
+    if (Tries > 1) {
+      --Tries;
       continue;
     }
-    if (countBits(Idle.Bits) > Wanted) {
-      U32 Others = __builtin_rotateright32(Idle.Bits, Shift);
-#pragma nounroll
-      for (U32 I = 0; I != Wanted; ++I)
-        Others &= Others - 1;
-      Idle.Bits ^= __builtin_rotateleft32(Others, Shift);
-    }
-    if ((Idle.Bits &= fetchAnd(idleWord(Idle.Word), ~Idle.Bits))) {
-      fetchAdd(R.Busy.Value, countBits(Idle.Bits));
-      return Idle;
-    }
-    ++Losses;
+    if ((++Us.Refusals > MostRefusals || IsPatient) &&
+        cycles() > Us.EnoughUntil)
+      grow();
+    if (!IsPatient || cycles() > Us.ExpectUntil)
+      return {};
   }
-  return {};
 }
 
 INLINE void shareBacklog() {
@@ -139,6 +143,8 @@ INLINE void shareRange(U32 First, U32 Others, U32 Grain, bool IsPatient) {
     return;
   U32 Pieces = countBits(Helpers.Bits) + 1, Grains = (Us.End - First) / Grain;
   fork(Pieces - 1);
+  if (holdsStreams())
+    fetchAdd(otherRanges(Us.Now.Task), Pieces - 1);
   release();
   U32 Each = Grains / Pieces, Longer = Grains % Pieces;
   U32 End = Us.End;

@@ -41,6 +41,8 @@ enum TaskFlags : U32 {
   Suspended = 1 << 11,
   /// A batch in which each launch is run by one warp.
   ByLaunch = 1 << 12,
+  /// One warp can run it without the rest of the team.
+  Narrow = 1 << 13,
 };
 
 /// The half of a task that its launch writes.
@@ -107,6 +109,13 @@ INLINE U32 taskCells(const KernelDescriptor &K, U32 Count) {
 INLINE Shape *shapeAt(U32 Id, const KernelDescriptor &K, U32 Index = 0) {
   char *Entries = reinterpret_cast<char *>(&taskAt(Id) + 1);
   return reinterpret_cast<Shape *>(Entries + Index * entryBytes(K));
+}
+
+/// A grid that has started has no more use for its counts of units. One that
+/// holds back its first block's streams keeps these in their place.
+INLINE U32 &heldStreams(U32 Id) { return taskAt(Id).Head.Units; }
+INLINE U32 &otherRanges(U32 Id) {
+  return reinterpret_cast<Shape *>(&taskAt(Id) + 1)->Units;
 }
 
 INLINE void copyArguments(void *To, const void *From,

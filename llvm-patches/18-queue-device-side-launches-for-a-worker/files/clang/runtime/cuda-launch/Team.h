@@ -57,7 +57,10 @@ struct Team {
   U32 StepStart, StepPasses;
   /// The cycles that the last pass over a kernel took, or 0.
   U32 Costs[8];
+  /// The attempts to recruit that have failed since one succeeded.
   U32 Refusals;
+  /// Until then, the round is known to have teams enough.
+  U64 EnoughUntil;
   /// Until then, more teams are likely to turn up.
   U64 ExpectUntil;
 
@@ -121,7 +124,7 @@ INLINE Status launchFromTeam(const KernelDescriptor &K, const Configuration &C,
   if (!isValid(K, C))
     return InvalidConfiguration;
   TeamOwner Owner;
-  return enqueue(Owner, K, C, Arguments, ourRoom());
+  return enqueue(Owner, K, C, Arguments, ourRoom(), __nvvm_activemask());
 }
 
 /// Ends the step's stream number \p Index with \p Then. Returns its first task.
@@ -143,12 +146,6 @@ INLINE void pushBacklog(Position P) {
   Links.Below = Us.Backlog;
   Us.Backlog = P.Task;
   ++Us.BacklogCount;
-}
-
-/// Fetches a small task's launch along with its header.
-INLINE void prefetchTask(U32 Id) {
-  for (U32 Cell = 1; Cell != 3; ++Cell)
-    prefetch(&taskAt(Id + Cell));
 }
 
 INLINE Position popBacklog() {

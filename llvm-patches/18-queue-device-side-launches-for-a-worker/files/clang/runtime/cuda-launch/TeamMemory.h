@@ -51,10 +51,9 @@ OUTLINE void turnPage() {
     }
 }
 
-INLINE void ensurePage() {
+INLINE bool isPageSpent() {
   constexpr U32 LeastCells = 12;
-  if (Us.NextCell + LeastCells > Us.EndCell)
-    turnPage();
+  return Us.NextCell + LeastCells > Us.EndCell;
 }
 
 INLINE void releaseFrame() {

@@ -27,7 +27,7 @@ static __device__ void launch(int *p) {
 }
 
 // CHECK-LABEL: define{{.*}} @parent(
-// QUEUED: joinRoot
+// QUEUED: findOrOpenRoot
 // REAL: call{{.*}} @__cudaCDP2GetParameterBufferV2({{.*}}@child
 KERNEL parent(int *p) { launch(p); }
 

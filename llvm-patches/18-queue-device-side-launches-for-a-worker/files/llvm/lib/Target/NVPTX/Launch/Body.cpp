@@ -17,6 +17,7 @@
 #include "Body.h"
 #include "Editing.h"
 #include "Operations.h"
+#include "Reductions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -142,10 +143,14 @@ static void lowerBarrier(Kernel &K, CallBase &Barrier) {
   replaceBy(Barrier, Count);
 }
 
-Function *createBody(Kernel &K, DescriptorLookup Descriptor,
+Function *createBody(Kernel &K, DescriptorLookup Descriptor, unsigned SmVersion,
                      FunctionAnalysisManager &FAM) {
   Function *Source = copyFunction(*K.Flat);
   stripDebugInfo(*Source);
+  // The warp operations added next need no gathering.
+  SmallVector<CallBase *> WarpSyncs =
+      findOperations(*Source, Operation::WarpSync);
+  aggregateAtomics(*Source, SmVersion);
   IRBuilder<> B(Source->getContext());
   Type *Ptr = B.getPtrTy(), *Int = B.getInt32Ty();
   Function *Body =
@@ -168,7 +173,7 @@ Function *createBody(Kernel &K, DescriptorLookup Descriptor,
   lowerMarkers(*Body, Descriptor, "from_team");
   for (CallBase *Barrier : findOperations(*Body, Operation::Barrier))
     lowerBarrier(K, *Barrier);
-  for (CallBase *Call : findOperations(*Body, Operation::WarpSync)) {
+  for (CallBase *Call : WarpSyncs) {
     Use &Mask = getLaneMask(*Call);
     Mask = synchronise(K, *Call, "gather_lanes", Mask);
   }

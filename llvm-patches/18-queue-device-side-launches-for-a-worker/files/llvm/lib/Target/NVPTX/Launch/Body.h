@@ -31,7 +31,7 @@ enum BodyParameter : unsigned {
 constexpr StringLiteral SuspendMarker = "nvptx.launch.suspend";
 
 /// Returns the body. If the kernel waits, it has SuspendMarkers.
-Function *createBody(Kernel &K, DescriptorLookup Descriptor,
+Function *createBody(Kernel &K, DescriptorLookup Descriptor, unsigned SmVersion,
                      FunctionAnalysisManager &FAM);
 
 /// Makes \p Body return at each SuspendMarker, and able to resume from there.

@@ -60,6 +60,7 @@ public:
   ~Graph();
 
   auto kernels() { return make_pointee_range(Order); }
+  unsigned getSmVersion() const { return SmVersion; }
 
   /// The kernels that a worker for \p Root runs or launches for real.
   static SetVector<Kernel *> getMembers(Kernel &Root);

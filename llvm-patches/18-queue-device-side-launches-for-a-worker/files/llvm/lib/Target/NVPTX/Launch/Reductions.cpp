@@ -7,19 +7,114 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// ptxas turns an `atom` with no result into a `red`, which needs no reply,
-/// only in a kernel that has no fence. A worker always has some.
+/// In a real kernel, ptxas combines a warp's atomic updates of one address, and
+/// turns an `atom` with no result into a `red`, which needs no reply. In a
+/// worker it cannot tell that an argument is uniform, and the fences forbid the
+/// other.
 ///
 //===----------------------------------------------------------------------===//
 
 #include "Reductions.h"
+#include "Operations.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace llvm::nvptx_launch {
+
+/// Whether \p V is the same for all the threads of a block.
+static bool isUniform(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 8, FirstUniformIndex = 3;
+  if (isa<Constant, Argument>(V))
+    return true;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || Depth == MostDepth)
+    return false;
+  if (classify(*I) == Operation::Index)
+    return getIndexWord(cast<CallBase>(*I)) >= FirstUniformIndex;
+  auto *Load = dyn_cast<LoadInst>(I);
+  auto *Source =
+      Load ? dyn_cast<Argument>(getUnderlyingObject(Load->getOperand(0)))
+           : nullptr;
+  bool ReadsArgument =
+      Source && Source->hasByValAttr() && Source->onlyReadsMemory();
+  return (ReadsArgument ||
+          isa<GetElementPtrInst, CastInst, BinaryOperator>(I)) &&
+         all_of(I->operand_values(), [&](const Value *Operand) {
+           return isUniform(Operand, Depth + 1);
+         });
+}
+
+static Intrinsic::ID getWarpReduction(AtomicRMWInst::BinOp Operation) {
+  switch (Operation) {
+  case AtomicRMWInst::Add:
+    return Intrinsic::nvvm_redux_sync_add;
+  case AtomicRMWInst::Min:
+    return Intrinsic::nvvm_redux_sync_min;
+  case AtomicRMWInst::Max:
+    return Intrinsic::nvvm_redux_sync_max;
+  case AtomicRMWInst::UMin:
+    return Intrinsic::nvvm_redux_sync_umin;
+  case AtomicRMWInst::UMax:
+    return Intrinsic::nvvm_redux_sync_umax;
+  default:
+    return Intrinsic::not_intrinsic;
+  }
+}
+
+static void aggregate(AtomicRMWInst &Update, bool Counts) {
+  IRBuilder<> B(&Update);
+  Type *Ty = Update.getType();
+  Value *Term = Update.getValOperand();
+  Value *Active = B.CreateIntrinsic(Intrinsic::nvvm_activemask, {});
+  auto CountBits = [&](Value *V) {
+    return B.CreateUnaryIntrinsic(Intrinsic::ctpop, V);
+  };
+  Value *Rank = CountBits(B.CreateAnd(
+      Active,
+      B.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_lanemask_lt, {})));
+  Update.setOperand(
+      1, Counts ? B.CreateMul(CountBits(Active), Term)
+                : B.CreateIntrinsic(getWarpReduction(Update.getOperation()),
+                                    {Term, Active}));
+
+  BasicBlock *Before = Update.getParent();
+  Instruction *Then =
+      SplitBlockAndInsertIfThen(B.CreateIsNull(Rank), &Update, false);
+  B.SetInsertPoint(Update.getNextNode());
+  Update.moveBefore(Then->getIterator());
+  if (Update.use_empty())
+    return;
+  PHINode *Old = B.CreatePHI(Ty, 2);
+  Value *Leader = B.CreateBinaryIntrinsic(Intrinsic::cttz, Active, B.getTrue());
+  Value *Base = B.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
+                                  {Active, Old, Leader, B.getInt32(31)});
+  Update.replaceAllUsesWith(B.CreateAdd(Base, B.CreateMul(Rank, Term)));
+  Old->addIncoming(&Update, Then->getParent());
+  Old->addIncoming(B.getInt32(0), Before);
+}
+
+void aggregateAtomics(Function &F, unsigned SmVersion) {
+  SmallVector<std::pair<AtomicRMWInst *, bool>> Updates;
+  for (Instruction &I : instructions(F)) {
+    auto *Update = dyn_cast<AtomicRMWInst>(&I);
+    if (!Update || !I.getType()->isIntegerTy(32) ||
+        !isUniform(I.getOperand(0)) ||
+        isSharedVariable(getUnderlyingObject(I.getOperand(0))))
+      continue;
+    bool Counts = Update->getOperation() == AtomicRMWInst::Add &&
+                  isUniform(Update->getValOperand());
+    if (Counts || (SmVersion >= 80 && I.use_empty() &&
+                   getWarpReduction(Update->getOperation())))
+      Updates.emplace_back(Update, Counts);
+  }
+  for (auto [Update, Counts] : Updates)
+    aggregate(*Update, Counts);
+}
 
 /// Returns the operation and the kind of type as PTX spells them, or nothing.
 static StringRef getSpelling(AtomicRMWInst::BinOp Operation) {

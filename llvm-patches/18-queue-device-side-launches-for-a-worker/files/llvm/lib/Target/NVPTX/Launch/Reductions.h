@@ -19,6 +19,10 @@ class Function;
 
 namespace nvptx_launch {
 
+/// Makes one lane do a warp's atomic updates of an address that they share.
+/// \p F still has the arguments and indices of a kernel.
+void aggregateAtomics(Function &F, unsigned SmVersion);
+
 /// Makes each atomic update whose result is unused a `red` instruction.
 void useReductions(Function &F);
 

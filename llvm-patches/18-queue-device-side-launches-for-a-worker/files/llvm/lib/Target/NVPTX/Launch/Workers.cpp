@@ -260,7 +260,8 @@ void WorkerBuilder::run(Graph &G) {
     if (K->has(RealOnly))
       continue;
     Info.Body = createBody(
-        *K, [&](Function &Child) { return getDescriptor(Child); }, FAM);
+        *K, [&](Function &Child) { return getDescriptor(Child); },
+        G.getSmVersion(), FAM);
     if (K->has(Waits))
       Info.FrameBytes = splitAtSuspensions(*Info.Body, FAM);
   }
