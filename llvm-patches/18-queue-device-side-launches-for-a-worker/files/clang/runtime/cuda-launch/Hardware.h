@@ -20,7 +20,7 @@
 #define OUTLINE static __attribute__((noinline))
 #define RARELY(Condition) __builtin_expect(bool(Condition), false)
 #define SHARED __attribute__((shared))
-/// One copy serves every file of a program.
+/// The optimiser makes these common, so one copy serves a whole program.
 #define GLOBAL __attribute__((device, weak))
 
 using namespace llvm::nvptx_launch;
@@ -40,12 +40,6 @@ enum Status : U32 {
   PendingCountExceeded = 69,
 };
 
-struct FunctionAttributes {
-  U64 StaticShared, Constant, Local;
-  U32 MaxThreads;
-  char Others[228];
-};
-
 extern "C" {
 void *__cudaCDP2GetParameterBufferV2(const void *Kernel, Dim3 Grid, Dim3 Block,
                                      U32 Shared);
@@ -53,7 +47,6 @@ Status __cudaCDP2LaunchDeviceV2(void *Buffer, U64 Stream);
 Status __cudaCDP2GetLastError();
 Status __cudaCDP2StreamCreateWithFlags(U64 *Stream, U32 Flags);
 Status __cudaCDP2StreamDestroy(U64 Stream);
-Status __cudaCDP2FuncGetAttributes(FunctionAttributes *, const void *Kernel);
 Status __cudaCDP2OccupancyMaxActiveBlocksPerMultiprocessor(U32 *Blocks,
                                                            const void *Kernel,
                                                            U32 Threads,
@@ -101,6 +94,7 @@ INLINE U32 dynamicShared() {
 }
 INLINE U32 lane() { return __nvvm_read_ptx_sreg_laneid(); }
 INLINE U32 multiprocessor() { return __nvvm_read_ptx_sreg_smid(); }
+INLINE U32 multiprocessors() { return __nvvm_read_ptx_sreg_nsmid(); }
 INLINE U64 cycles() { return __nvvm_read_ptx_sreg_clock64(); }
 
 INLINE void pause(U32 Nanoseconds) {

@@ -29,7 +29,7 @@ OUTLINE bool parkIfNeeded(Position P) {
     Room Needed = roomNeeded(K, shapeAt(P.Task, K)->threads(), T.Head.Extent);
     if (fits(Needed, ourRoom()))
       return false;
-    if (fits(Needed, limitsOf(*Us.Worker).room())) {
+    if (fits(Needed, limitsOf(*Us.Worker))) {
       fetchMax(R.Wanted.Threads, Needed.Threads);
       fetchMax(R.Wanted.Shared, Needed.Shared);
     } else {

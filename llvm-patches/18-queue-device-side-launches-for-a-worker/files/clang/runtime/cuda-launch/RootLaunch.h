@@ -109,7 +109,9 @@ INLINE Status launchFromRoot(const WorkerDescriptor &W,
                              const KernelDescriptor &K, const Configuration &C,
                              const void *Arguments, U32 LoneThreads,
                              RootThread &Thread) {
-  constexpr U32 DirectWarps = 4096;
+  // In a lone stream, dividing a grid between teams costs what a launch does.
+  U32 DirectWarps =
+      !(K.Traits & Launches) && RootOwner::count(true) == 1 ? 257 : 4096;
   if (!isValid(K, C))
     return InvalidConfiguration;
   U32 Stream = knownStream(C.Stream);

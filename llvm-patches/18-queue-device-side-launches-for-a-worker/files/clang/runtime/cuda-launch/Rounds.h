@@ -16,32 +16,21 @@
 
 #include "Root.h"
 
-struct WorkerLimits {
-  U16 Threads, Shared, Multiprocessors, Unused;
-
-  Room room() const { return {Threads, Shared}; }
-};
-
-OUTLINE U64 learnLimits(const WorkerDescriptor &W) {
-  FunctionAttributes Attributes = {};
-  __cudaCDP2FuncGetAttributes(&Attributes, W.Entry);
-  U32 Threads = MaxBlockSize;
-  while (Threads > max(Attributes.MaxThreads, MinTeamSize))
-    Threads /= 2;
-  U32 Shared =
-      DefaultSharedLimit - roundUp(Attributes.StaticShared, SharedAlignment);
-  return W.Cache->Limits = __builtin_bit_cast(
-             U64, WorkerLimits{U16(Threads), U16(Shared),
-                               U16(__nvvm_read_ptx_sreg_nsmid()), 0});
-}
-
-INLINE WorkerLimits limitsOf(const WorkerDescriptor &W) {
-  U64 Known = W.Cache->Limits;
-  return __builtin_bit_cast(WorkerLimits, Known ? Known : learnLimits(W));
+/// The most that a team can have.
+INLINE Room limitsOf(const WorkerDescriptor &W) {
+  U32 Threads = W.Cache->MaxThreads;
+  if (!Threads) {
+    Threads = MaxBlockSize;
+#pragma nounroll
+    while (Threads > MinTeamSize && !occupancy(W.Entry, Threads, 0))
+      Threads /= 2;
+    W.Cache->MaxThreads = Threads;
+  }
+  return {Threads, MaxShared};
 }
 
 /// Rounds \p Wanted up to what a team can have, or down to the most it can.
-INLINE Room roomFor(Room Wanted, WorkerLimits Limits) {
+INLINE Room roomFor(Room Wanted, Room Limits) {
   U32 Threads = MinTeamSize;
   while (Threads < min(Wanted.Threads, Limits.Threads))
     Threads *= 2;
@@ -54,8 +43,7 @@ INLINE U32 capacityOf(const WorkerDescriptor &W, Room Team) {
   U32 Known = Cached;
   if (Known && Known >> 16 == Team.Shared)
     return Known & 0xffff;
-  U32 Teams = occupancy(W.Entry, Team.Threads, Team.Shared) *
-              limitsOf(W).Multiprocessors;
+  U32 Teams = occupancy(W.Entry, Team.Threads, Team.Shared) * multiprocessors();
   if (W.FrameBytes) {
     // Each team holds a suspended block for every level that it is below.
     U64 Held = (U64(W.FrameBytes) * Team.Threads + Team.Shared) *
@@ -107,25 +95,24 @@ struct Forecast {
 
 /// Launches the first round of a root. Returns its room, or none on failure.
 INLINE Room launchFirstRound(const WorkerDescriptor &W, U32 Index, Forecast F) {
-  WorkerLimits Limits = limitsOf(W);
   Room Team = {max(F.Needed.Threads, W.Threads),
                max(F.Needed.Shared, W.Shared)};
   // With few streams, each can have more threads.
   if (W.Traits & AnyTeamSize) {
     U32 Threads = MaxBlockSize;
     while (Threads > MinTeamSize &&
-           Threads * F.Streams > Limits.Multiprocessors * MaxBlockSize)
+           Threads * F.Streams > multiprocessors() * MaxBlockSize)
       Threads /= 2;
     Team.Threads = max(Team.Threads, Threads);
   }
   // Other launches may ask for more, and a few words a thread are usual.
   if (W.Traits & GivesDynamicShared)
     Team.Shared = max(Team.Shared, W.Shared + max(Team.Threads, 256) * 16);
-  Team = roomFor(Team, Limits);
+  Team = roomFor(Team, limitsOf(W));
 
   bool Spreads = F.IsHeavy || W.Traits & Branches;
-  void *Buffer = prepareRound(
-      W, Index, Team, max(F.Streams, Spreads ? Limits.Multiprocessors : 1));
+  void *Buffer = prepareRound(W, Index, Team,
+                              max(F.Streams, Spreads ? multiprocessors() : 1));
   U32 &Crew = __nv_launch_roots[Index].Crew.Value;
   if (Buffer && __cudaCDP2LaunchDeviceV2(Buffer, TailStream) == Success) {
     fetchAdd(Crew, 1);

@@ -174,7 +174,7 @@ INLINE U32 planWideStep(U32 First) {
   float Work = max(Left * UnitPasses, 1) * Cost;
   if (Work > WorthSharing) {
     // Slow warps gain from a multiprocessor to every few.
-    bool IsSlow = Cost > WorthSharing;
+    bool IsSlow = Cost > WorthWaiting;
     U32 Grain = Head.Flags & Batch && !(Head.Flags & ByLaunch)
                     ? 1
                     : min(PassUnits, IsSlow ? 4 : ~0u);

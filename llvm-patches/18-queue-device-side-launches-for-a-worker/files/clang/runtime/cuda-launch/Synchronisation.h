@@ -74,6 +74,8 @@ INLINE bool passBarrier(VirtualThread &T, bool MayWait) {
 /// For each thread: 0, the mask that it is gathering, or one of the two values
 /// below. Those lack its own bit, which every mask has.
 static SHARED U32 LaneStates[MaxBlockSize];
+static_assert(sizeof Us + sizeof LaneStates + SharedAlignment + MaxShared <=
+              DefaultSharedLimit);
 INLINE U32 returnedState(U32 Lane) { return ~(1u << Lane); }
 INLINE U32 suspendedState(U32 Lane) { return 1u << (Lane ^ 1); }
 

@@ -54,7 +54,7 @@ enum WorkerTraits : unsigned {
 
 /// What the runtime has learnt of a worker from the GPU. It starts as zeros.
 struct WorkerCache {
-  unsigned long long Limits;
+  unsigned MaxThreads;
   unsigned Capacities[4];
 };
 
@@ -80,8 +80,8 @@ constexpr unsigned RecordAlignment = 16;
 /// The alignment of the shared memory that a worker gives a block.
 constexpr unsigned SharedAlignment = 128;
 
-/// The most static shared memory that fits beside a worker's own.
-constexpr unsigned MaxStaticShared = 42 << 10;
+/// The most shared memory that fits beside a worker's own.
+constexpr unsigned MaxShared = 42 << 10;
 
 /// The handles that CUDA defines for streams.
 enum StreamHandle : unsigned {

@@ -112,8 +112,8 @@ void Graph::layOutShared(Kernel &K, ArrayRef<GlobalVariable *> Variables) {
   for (GlobalVariable *GV : Variables)
     if (GV->isDeclaration())
       K.SharedOffsets[GV] = K.StaticShared;
-  if (K.has(Waits) && K.StaticShared > MaxStaticShared)
-    K.obstruct("has more than " + Twine(MaxStaticShared >> 10) +
+  if (K.has(Waits) && K.StaticShared > MaxShared)
+    K.obstruct("has more than " + Twine(MaxShared >> 10) +
                " KiB of static shared memory");
 }
 

@@ -15,6 +15,7 @@
 #include "Canonical.h"
 #include "Editing.h"
 #include "Operations.h"
+#include "Reductions.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -41,10 +42,16 @@ Error linkRuntime(Module &M, StringRef Path) {
   for (NamedMDNode &Node : make_early_inc_range(Runtime.named_metadata()))
     Runtime.eraseNamedMetadata(&Node);
   removeFromUsedLists(Runtime, [](Constant *) { return true; });
+  // nvlink keeps the space of every weak definition, but not of a common one.
+  for (GlobalVariable &GV : Runtime.globals())
+    if (GV.isWeakForLinker())
+      GV.setLinkage(GlobalValue::CommonLinkage);
   SmallVector<std::string> Defined;
   for (Function &F : Runtime) {
     F.removeFnAttr("target-cpu");
     F.removeFnAttr("target-features");
+    if (F.hasFnAttribute(Attribute::NoInline))
+      useReductions(F);
     // Clang cannot say that a fence is for one GPU, which is much cheaper.
     for (Instruction &I : instructions(F))
       if (auto *Fence = dyn_cast<FenceInst>(&I))
@@ -62,8 +69,10 @@ Error linkRuntime(Module &M, StringRef Path) {
     if (!F)
       continue;
     F->setLinkage(GlobalValue::InternalLinkage);
-    if (F->getName().contains("register_limit"))
+    if (F->getName().contains("register_limit")) {
+      F->addFnAttr("nvvm.maxnreg", "32");
       appendToCompilerUsed(M, F);
+    }
   }
   return Error::success();
 }

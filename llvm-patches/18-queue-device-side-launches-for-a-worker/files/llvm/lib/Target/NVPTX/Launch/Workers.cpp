@@ -163,7 +163,7 @@ Constant *WorkerBuilder::createWorker(Kernel &Root, ArrayRef<Kernel *> Family,
     Worker->addFnAttr("nvvm.maxnreg", "64");
 
   GlobalVariable *Cache = createGlobal(
-      ArrayType::get(B.getInt64Ty(), sizeof(WorkerCache) / sizeof(uint64_t)),
+      ArrayType::get(B.getInt32Ty(), sizeof(WorkerCache) / sizeof(uint32_t)),
       /*IsConstant=*/false, "__nv_launch_cache");
   Constant *Record =
       getRecord({Worker, getGeneric(Table), getGeneric(Cache)}, N);
