@@ -20,13 +20,13 @@
 
 #include "Team.h"
 
-/// Parks the task at \p P, unless it fits after all.
-OUTLINE bool parkIfNeeded(Position P) {
-  Task &T = taskAt(P.Task);
+/// Parks a task, unless it fits after all.
+OUTLINE bool parkIfNeeded(U32 Id, U32 Parent) {
+  Task &T = taskAt(Id);
   Root &R = ourRoot();
   if (!(T.Head.Flags & Large)) {
     const KernelDescriptor &K = Us.Worker->Kernels[T.Head.Kernel];
-    Room Needed = roomNeeded(K, shapeAt(P.Task, K)->threads(), T.Head.Extent);
+    Room Needed = roomNeeded(K, shapeAt(Id, K)->threads(), T.Head.Extent);
     if (fits(Needed, ourRoom()))
       return false;
     if (fits(Needed, limitsOf(*Us.Worker))) {
@@ -36,9 +36,9 @@ OUTLINE bool parkIfNeeded(Position P) {
       T.Head.Flags |= Large;
     }
   }
-  T.Links.Parent = P.Parent;
+  T.Links.Parent = Parent;
   fetchAdd(R.ParkedCount, 1);
-  T.Links.Below = exchange(R.Parked, P.Task);
+  T.Links.Below = exchange(R.Parked, Id);
   return true;
 }
 

@@ -95,7 +95,8 @@ INLINE void closeRoot(U32 Index) {
 }
 
 /// The caller holds the lock of the grid's set.
-OUTLINE OpenRoot openRoot(const WorkerDescriptor &W, Forecast F, U64 Grid) {
+OUTLINE OpenRoot openRoot(const WorkerDescriptor &W, const Forecast &F,
+                          U64 Grid) {
   U32 Index = claimRoot(firstRootFor(Grid), RootWays);
   if (Index == RootCount)
     return {};
@@ -110,7 +111,8 @@ OUTLINE OpenRoot openRoot(const WorkerDescriptor &W, Forecast F, U64 Grid) {
   return {Index, U32(Key.TeamWarps), U32(Key.SharedUnits)};
 }
 
-OUTLINE OpenRoot joinRoot(const WorkerDescriptor &W, Forecast F, bool ForTail) {
+OUTLINE OpenRoot joinRoot(const WorkerDescriptor &W, const Forecast &F,
+                          bool ForTail) {
   U64 Grid = gridKey();
   RootSet &Set = __nv_launch_sets[Grid % RootSets];
   do {
@@ -137,7 +139,7 @@ OUTLINE OpenRoot joinRoot(const WorkerDescriptor &W, Forecast F, bool ForTail) {
 }
 
 /// Returns the grid's root, or none if its launches have to be real.
-OUTLINE OpenRoot findOrOpenRoot(const WorkerDescriptor &W, Forecast F,
+OUTLINE OpenRoot findOrOpenRoot(const WorkerDescriptor &W, const Forecast &F,
                                 bool ForTail) {
   constexpr U32 SmallGrid = 2048;
   if (volume(gridSize()) * volume(blockSize()) <= SmallGrid)

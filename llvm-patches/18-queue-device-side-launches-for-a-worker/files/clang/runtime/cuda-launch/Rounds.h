@@ -67,8 +67,8 @@ INLINE void *prepareTeams(const WorkerDescriptor &W, Round R, U32 Teams,
 
 /// Prepares the next round of a root, to be launched as a tail. It starts with
 /// \p Teams teams, if that many fit.
-OUTLINE void *prepareRound(const WorkerDescriptor &W, U32 Index, Room Team,
-                           U32 Teams) {
+OUTLINE void *prepareRound(const WorkerDescriptor &W, U32 Index,
+                           const Room &Team, U32 Teams) {
   Root &R = __nv_launch_roots[Index];
   U32 Number = load(R.LastRound) + 1, Capacity = capacityOf(W, Team);
   Teams = min(Teams, Capacity);

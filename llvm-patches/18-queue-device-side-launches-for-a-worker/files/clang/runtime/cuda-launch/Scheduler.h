@@ -165,7 +165,7 @@ INLINE bool takeTask(Position &Next) {
     Next.Task = Head.Next;
     return false;
   }
-  if (Head.Flags & (Large | Oversize) && parkIfNeeded(Next)) {
+  if (Head.Flags & (Large | Oversize) && parkIfNeeded(Next.Task, Next.Parent)) {
     Next = {};
     return false;
   }

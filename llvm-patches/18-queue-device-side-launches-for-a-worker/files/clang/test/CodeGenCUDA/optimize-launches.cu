@@ -1,6 +1,6 @@
 // REQUIRES: nvptx-registered-target
 // DEFINE: %{cuda} = %clang --target=x86_64-linux-gnu -nogpuinc -nogpulib --offload-arch=sm_70 \
-// DEFINE:   --cuda-device-only -fgpu-rdc -fverify-intermediate-code -S -emit-llvm -o - %s
+// DEFINE:   --cuda-feature=+ptx63 --cuda-device-only -fgpu-rdc -fverify-intermediate-code -S -emit-llvm -o - %s
 
 // RUN: %{cuda} -O2 | FileCheck %s --check-prefixes=CHECK,QUEUED
 // RUN: %{cuda} -O2 -fno-cuda-optimize-launches | FileCheck %s --check-prefixes=CHECK,REAL
