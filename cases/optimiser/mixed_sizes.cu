@@ -22,7 +22,7 @@ __global__ void parent(unsigned *finished, int *wrong, cudaStream_t stream, int 
     parent<<<1, 1>>>(finished, wrong, stream, depth - 1);
     return;
   }
-  const unsigned blocks[] = {1, 30000, 3, 2, 5000, 40000, 40000, 1},
+  const unsigned blocks[] = {1, 30000, 3, 2, 5000, 70000, 70000, 1},
                  threads[] = {32, 700, 1, 1024, 64};
   unsigned before = 0;
   for (int i = 1; i <= steps; ++i) {

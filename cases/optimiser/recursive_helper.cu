@@ -13,7 +13,8 @@ __global__ void leaf(int *sum, int n) {
 
 // The large grids need rounds of their own, and the streams need helpers.
 __global__ void middle(int *sum, int n) {
-  leaf < <<threadIdx.x<2 ? 40000 : 1, 32, 0, cudaStreamPerThread>>>(sum, fibonacci(n));
+  int blocks = threadIdx.x < 2 ? 70000 : 1;
+  leaf<<<blocks, 32, 0, cudaStreamPerThread>>>(sum, fibonacci(n));
 }
 
 __global__ void parent(int *sum, int n) { middle<<<1, 100>>>(sum, fibonacci(n)); }

@@ -15,7 +15,7 @@ pub struct Compiler {
     pub toolchain: Toolchain,
     pub toolkit: Toolkit,
     pub arch: String,
-    /// The user's options, which go last.
+    /// The user's options.
     pub flags: Vec<String>,
 }
 

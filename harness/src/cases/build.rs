@@ -36,8 +36,9 @@ impl Builder {
         command
             .args(["-Wall", "-Werror", "-fverify-intermediate-code", "-I"])
             .arg(&self.support)
-            .args(&case.spec.flags)
-            .args(&self.compiler.flags);
+            .args(&self.compiler.flags)
+            // These come last, since a case may not work without them.
+            .args(&case.spec.flags);
         command
     }
 

@@ -24,7 +24,7 @@
 struct RootThread {
   /// The cell after its last task.
   U32 NextCell;
-  /// How many streams it has started.
+  /// How many streams it has started, or real launches made.
   U32 Turn;
   OpenRoot Open;
 };
@@ -96,12 +96,19 @@ INLINE Forecast forecast(const KernelDescriptor &K, const Configuration &C) {
 }
 
 /// Whether a large launch into \p Stream can be real.
-OUTLINE bool goesDirectly(U32 Stream) {
+OUTLINE bool isClearForDirect(U32 Stream) {
   OpenRoot Open = findRoot(gridKey());
   StreamEnds *Streams = __nv_launch_roots[Open.Index].Streams;
   return (!Open || Stream == UnorderedStream ||
           !load(Streams[RootOwner::orderedList(Stream)].Last)) &&
          mayLaunchDirectly(gridKey());
+}
+
+/// A grid of one thread knows the same without asking.
+INLINE bool goesDirectly(U32 Stream, RootThread &Thread) {
+  if (RootOwner::count(false) == 1 && !Thread.Open)
+    return Thread.Turn++ < MostDirect;
+  return isClearForDirect(Stream);
 }
 
 /// A grid of at most \p LoneThreads makes too few launches to repay a worker.
@@ -117,7 +124,7 @@ INLINE Status launchFromRoot(const WorkerDescriptor &W,
   U32 Stream = knownStream(C.Stream);
   bool IsReal = (LoneThreads && RootOwner::count(false) <= LoneThreads) ||
                 (countWarps(C) >= DirectWarps && !(K.Traits & Waits) &&
-                 Stream != TailStream && goesDirectly(Stream));
+                 Stream != TailStream && goesDirectly(Stream, Thread));
   if (!IsReal) {
     // Lanes that part while one of them waits may not meet again by themselves.
     U32 Active = __nvvm_activemask();

@@ -61,6 +61,17 @@ OUTLINE U32 occupancy(const void *Kernel, U32 Threads, U32 Shared) {
   return Blocks;
 }
 
+/// Calls \p Use with a new stream, or with the block's if there is none to
+/// have.
+template <class Function> INLINE void withNewStream(Function Use) {
+  constexpr U32 NonBlocking = 1;
+  U64 Stream = BlockStream;
+  bool IsNew = __cudaCDP2StreamCreateWithFlags(&Stream, NonBlocking) == Success;
+  Use(IsNew ? Stream : BlockStream);
+  if (IsNew)
+    __cudaCDP2StreamDestroy(Stream);
+}
+
 /// The shared memory that a block may have without the host's permission.
 constexpr U32 DefaultSharedLimit = 48 << 10;
 constexpr U32 WarpSize = 32;
@@ -107,8 +118,12 @@ INLINE void preload(const void *Address) {
 }
 /// These order this thread's accesses, and those that it has seen through a
 /// barrier. One waits for writes, and the other empties the cache.
-INLINE void release() { __atomic_thread_fence(__ATOMIC_RELEASE); }
-INLINE void acquire() { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+INLINE void release() {
+  __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_DEVICE);
+}
+INLINE void acquire() {
+  __scoped_atomic_thread_fence(__ATOMIC_ACQUIRE, __MEMORY_SCOPE_DEVICE);
+}
 
 INLINE void syncWarp(U32 Lanes = ~0u) { __nvvm_bar_warp_sync(Lanes); }
 
@@ -136,8 +151,9 @@ template <class T> INLINE T exchange(T &Place, decltype(T()) Value) {
 }
 template <class T>
 INLINE bool replace(T &Place, decltype(T()) Old, decltype(T()) New) {
-  return __atomic_compare_exchange_n(&Place, &Old, New, false, __ATOMIC_RELAXED,
-                                     __ATOMIC_RELAXED);
+  return __scoped_atomic_compare_exchange_n(&Place, &Old, New, false,
+                                            __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                            __MEMORY_SCOPE_DEVICE);
 }
 
 template <class T> INLINE T min(T A, decltype(T()) B) { return A < B ? A : B; }

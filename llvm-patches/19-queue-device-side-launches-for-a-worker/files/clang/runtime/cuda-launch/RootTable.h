@@ -163,13 +163,15 @@ OUTLINE OpenRoot findOrOpenRoot(const WorkerDescriptor &W, const Forecast &F,
   return Found;
 }
 
+/// This leaves most of the default 2048 pending launches to others.
+constexpr U32 MostDirect = 512;
+
 /// Counts a real launch by this grid, unless it has made many.
 INLINE bool mayLaunchDirectly(U64 Grid) {
-  constexpr U32 Most = 512;
   U64 &Word = __nv_launch_direct[Grid % RootCount];
   for (U64 Seen; (Seen = load(Word)) >> 16 != Grid;)
     replace(Word, Seen, Grid << 16);
-  for (U64 Seen; (Seen = load(Word)) % 0x10000 < Most;)
+  for (U64 Seen; (Seen = load(Word)) % 0x10000 < MostDirect;)
     if (replace(Word, Seen, Seen + 1))
       return true;
   return false;

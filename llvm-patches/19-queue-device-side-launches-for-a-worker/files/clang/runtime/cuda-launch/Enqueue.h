@@ -77,7 +77,7 @@ struct Launch {
 INLINE Launch describe(const KernelDescriptor &K, const Configuration &C,
                        Room Given) {
   // From this many warps on, a real grid wins back the cost of a new round.
-  U32 LargeWarps = K.Traits & Loops ? 16384 : 32768;
+  constexpr U32 LargeWarps = 65536;
   // A launch in a batch cannot be divided, so it must be a few passes at most.
   U32 BatchPasses = K.Traits & Loops ? 2 : 8;
   constexpr U32 BatchArgumentBytes = 240;

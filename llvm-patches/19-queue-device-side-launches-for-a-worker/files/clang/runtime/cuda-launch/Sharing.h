@@ -55,11 +55,14 @@ OUTLINE void grow() {
       !replace(R.Crew.Value, Crew, Crew + Teams))
     return;
   Helpers.Growth = fetchAdd(R.Growths, 1) + 1;
-  void *Buffer = prepareTeams(*Us.Worker, Helpers, Teams, blockSize().X);
-  if (Buffer && __cudaCDP2LaunchDeviceV2(Buffer, BlockStream) == Success)
-    Us.ExpectUntil = cycles() + StartCycles;
-  else
-    fetchAdd(R.Crew.Value, -Teams);
+  // In the block's stream they would wait for its earlier helpers to leave.
+  withNewStream([&](U64 Stream) {
+    void *Buffer = prepareTeams(*Us.Worker, Helpers, Teams, blockSize().X);
+    if (Buffer && __cudaCDP2LaunchDeviceV2(Buffer, Stream) == Success)
+      Us.ExpectUntil = cycles() + StartCycles;
+    else
+      fetchAdd(R.Crew.Value, -Teams);
+  });
 }
 
 /// Idle teams that are owed mail: bits of one word.

@@ -62,9 +62,7 @@ INLINE void launchForReal(U32 Id, U64 Stream, U32 &Budget) {
 
 /// If no launch can be made, the worker traps rather than lose the work.
 OUTLINE void launchNextRound() {
-  // This leaves most of the default 2048 pending launches to others.
-  U32 Budget = 512;
-  constexpr U32 NonBlocking = 1;
+  U32 Budget = MostDirect;
 
   Root &R = ourRoot();
   U32 Id = R.Parked, Count = R.ParkedCount;
@@ -78,13 +76,11 @@ OUTLINE void launchNextRound() {
   U32 Resumed = 0;
   for (; Id && Budget && Resumed != RootStreams; ++Resumed) {
     Task &T = taskAt(Id);
-    U64 Stream = BlockStream;
-    if (Resumed && T.Head.Flags & Large &&
-        __cudaCDP2StreamCreateWithFlags(&Stream, NonBlocking) != Success)
-      Stream = BlockStream;
-    launchForReal(Id, Stream, Budget);
-    if (Stream != BlockStream)
-      __cudaCDP2StreamDestroy(Stream);
+    auto Launch = [&](U64 Stream) { launchForReal(Id, Stream, Budget); };
+    if (Resumed && T.Head.Flags & Large)
+      withNewStream(Launch);
+    else
+      Launch(BlockStream);
     if (!Resumed && T.Head.Flags & Large)
       __builtin_trap();
     R.Streams[Resumed] = {Id, 0};

@@ -17,7 +17,6 @@
 #include "Operations.h"
 #include "Reductions.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -52,10 +51,6 @@ Error linkRuntime(Module &M, StringRef Path) {
     F.removeFnAttr("target-features");
     if (F.hasFnAttribute(Attribute::NoInline))
       useReductions(F);
-    // Clang cannot say that a fence is for one GPU, which is much cheaper.
-    for (Instruction &I : instructions(F))
-      if (auto *Fence = dyn_cast<FenceInst>(&I))
-        Fence->setSyncScopeID(M.getContext().getOrInsertSyncScopeID("device"));
     if (F.getCallingConv() == CallingConv::PTX_Kernel)
       F.setName(getUniqueName(M, F.getName()));
     if (!F.isDeclaration() && !F.hasLocalLinkage())
