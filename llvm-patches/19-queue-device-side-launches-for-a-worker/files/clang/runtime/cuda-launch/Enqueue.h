@@ -95,9 +95,11 @@ INLINE Launch describe(const KernelDescriptor &K, const Configuration &C,
     Flags |= Wide;
   if (countWarps(C) == 1 && !(K.Traits & (HasBarriers | Waits)))
     Flags |= Narrow;
-  if (K.Traits & RealOnly || (!(K.Traits & Waits) && Warps > LargeWarps))
+  Room Needed = roomNeeded(K, volume(C.Block), C.Shared);
+  if (K.Traits & RealOnly || Needed.Shared > MaxShared ||
+      (!(K.Traits & Waits) && Warps > LargeWarps))
     Flags |= Large;
-  if (!fits(roomNeeded(K, volume(C.Block), C.Shared), Given))
+  if (!fits(Needed, Given))
     Flags |= Oversize;
   return {{C.Grid.X, C.Grid.Y | C.Grid.Z << 16,
            C.Block.X | C.Block.Y << 11 | C.Block.Z << 22, Units},

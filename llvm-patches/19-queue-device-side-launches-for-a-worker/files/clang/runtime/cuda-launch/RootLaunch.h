@@ -122,9 +122,11 @@ INLINE Status launchFromRoot(const WorkerDescriptor &W,
   if (!isValid(K, C))
     return InvalidConfiguration;
   U32 Stream = knownStream(C.Stream);
+  bool IsLarge = countWarps(C) >= DirectWarps ||
+                 roomNeeded(K, 0, C.Shared).Shared > MaxShared;
   bool IsReal = (LoneThreads && RootOwner::count(false) <= LoneThreads) ||
-                (countWarps(C) >= DirectWarps && !(K.Traits & Waits) &&
-                 Stream != TailStream && goesDirectly(Stream, Thread));
+                (IsLarge && !(K.Traits & Waits) && Stream != TailStream &&
+                 goesDirectly(Stream, Thread));
   if (!IsReal) {
     // Lanes that part while one of them waits may not meet again by themselves.
     U32 Active = __nvvm_activemask();
