@@ -56,6 +56,13 @@ pub enum Command {
         #[command(flatten)]
         timing: Timing,
     },
+    /// Draw the results that `bench --json` wrote
+    Chart {
+        results: PathBuf,
+        /// The SVG file to write
+        #[arg(short, long, default_value = "benchmarks.svg")]
+        output: PathBuf,
+    },
     /// Pack compiled cases and a runner for a machine that has only a GPU
     Bundle {
         #[command(flatten)]

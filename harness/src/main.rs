@@ -65,6 +65,7 @@ fn dispatch(Cli { command, setup }: Cli) -> Result<ExitCode> {
             suite.keep_benchmarks();
             bench::run(&suite.programs()?, &timing)?;
         }
+        Command::Chart { results, output } => bench::chart::run(&results, &output)?,
         Command::Bundle { selection, output } => {
             bundle::pack(&Suite::load(&open()?, &selection)?.programs()?, &output)?;
         }

@@ -1,33 +1,16 @@
 //! `cdp bench`: time our builds beside nvcc's, checking the results of every run.
 
+pub mod chart;
+mod results;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::Serialize;
 
 use crate::cli::Timing;
-use crate::files;
 use crate::gpu::Gpu;
 use crate::program::{Benchmark, Program};
-
-/// The version of the JSON that `--json` writes.
-const FORMAT: u32 = 1;
-
-#[derive(Serialize)]
-struct Results {
-    format: u32,
-    gpu: String,
-    rounds: u32,
-    rows: Vec<Row>,
-}
-
-#[derive(Serialize)]
-struct Row {
-    case: String,
-    label: String,
-    nvcc_ms: Option<f64>,
-    clang_ms: f64,
-}
+use results::{Results, Row};
 
 pub fn run(programs: &[Program], options: &Timing) -> Result<()> {
     let benchmarks: Vec<_> = programs
@@ -59,13 +42,7 @@ pub fn run(programs: &[Program], options: &Timing) -> Result<()> {
         }
     }
     if let Some(path) = &options.json {
-        let results = Results {
-            format: FORMAT,
-            gpu: gpu.name,
-            rounds: options.rounds,
-            rows,
-        };
-        files::write(path, serde_json::to_string_pretty(&results)? + "\n")?;
+        Results::new(gpu.name, options.rounds, rows).write(path)?;
     }
     ensure!(failures == 0, "{failures} of the benchmarks failed");
     Ok(())
@@ -98,23 +75,10 @@ fn median(mut values: Vec<f64>) -> Option<f64> {
     values.get(values.len() / 2).copied()
 }
 
-impl Row {
-    fn to_markdown(&self) -> String {
-        let Self {
-            case,
-            label,
-            nvcc_ms,
-            clang_ms,
-        } = self;
-        let nvcc = nvcc_ms.map_or("-".into(), |ms| format!("{ms:.3}"));
-        let ratio = nvcc_ms.map_or("-".into(), |ms| format!("{:.2}x", ms / clang_ms));
-        format!("| {case} | {label} | {nvcc} | {clang_ms:.3} | {ratio} |")
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files;
     use crate::program::tests::shell_program;
 
     #[test]
