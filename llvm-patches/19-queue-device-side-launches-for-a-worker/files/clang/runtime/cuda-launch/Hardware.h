@@ -108,6 +108,15 @@ INLINE U32 multiprocessor() { return __nvvm_read_ptx_sreg_smid(); }
 INLINE U32 multiprocessors() { return __nvvm_read_ptx_sreg_nsmid(); }
 INLINE U64 cycles() { return __nvvm_read_ptx_sreg_clock64(); }
 
+/// A span of time. A block that is preempted may resume on a multiprocessor
+/// whose clock is far ahead or behind, and either of those ends the span.
+struct Span {
+  U64 Start, Length;
+
+  static Span fromNow(U64 Cycles) { return {cycles(), Cycles}; }
+  bool isOver() const { return cycles() - Start >= Length; }
+};
+
 INLINE void pause(U32 Nanoseconds) {
   asm volatile("nanosleep.u32 %0;" ::"r"(Nanoseconds) : "memory");
 }

@@ -64,7 +64,7 @@ INLINE Mail awaitMail() {
   }
 
   fetchOr(Word, Bit);
-  U64 Deadline = cycles() + (IdleCycles << Us.ThisRound.Growth);
+  Span Patience = Span::fromNow(IdleCycles << Us.ThisRound.Growth);
   for (U32 Polls = 0;; ++Polls) {
     auto Got = __builtin_bit_cast(Mail, load(R.Mailboxes[Seat]));
     bool HasEnded = Polls % 4 == 0 && roundHasEnded();
@@ -73,7 +73,7 @@ INLINE Mail awaitMail() {
       acquire();
       return Got;
     }
-    if ((HasEnded || (!Us.IsCaptain && cycles() > Deadline)) &&
+    if ((HasEnded || (!Us.IsCaptain && Patience.isOver())) &&
         fetchAnd(Word, ~Bit) & Bit)
       break;
   }

@@ -263,7 +263,7 @@ INLINE void startTeam(const WorkerDescriptor &W, Round ThisRound) {
     Us.Now.Flags = Forked;
     Us.ThisRound = ThisRound;
     Us.IsBusy = !ThisRound.Growth;
-    Us.ExpectUntil = cycles() + StartSpread;
+    Us.Expects = Span::fromNow(StartSpread);
   }
   if (ThisRound.Growth)
     return;

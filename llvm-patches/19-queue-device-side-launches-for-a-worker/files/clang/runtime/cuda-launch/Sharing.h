@@ -49,7 +49,7 @@ OUTLINE void grow() {
   Root &R = ourRoot();
   Round Helpers = Us.ThisRound;
   U32 Teams = Helpers.Capacity, Crew = load(R.Crew.Value);
-  Us.EnoughUntil = cycles() + IdleCycles / 2;
+  Us.HasEnough = Span::fromNow(IdleCycles / 2);
   if (2 * (Crew / CrewMember + Crew % CrewMember - 1) > Teams ||
       load(R.Growths) >= MostGrowths ||
       !replace(R.Crew.Value, Crew, Crew + Teams))
@@ -59,7 +59,7 @@ OUTLINE void grow() {
   withNewStream([&](U64 Stream) {
     void *Buffer = prepareTeams(*Us.Worker, Helpers, Teams, blockSize().X);
     if (Buffer && __cudaCDP2LaunchDeviceV2(Buffer, Stream) == Success)
-      Us.ExpectUntil = cycles() + StartCycles;
+      Us.Expects = Span::fromNow(StartCycles);
     else
       fetchAdd(R.Crew.Value, -Teams);
   });
@@ -113,10 +113,9 @@ INLINE Recruits recruit(U32 Wanted, bool IsPatient) {
       --Tries;
       continue;
     }
-    if ((++Us.Refusals > MostRefusals || IsPatient) &&
-        cycles() > Us.EnoughUntil)
+    if ((++Us.Refusals > MostRefusals || IsPatient) && Us.HasEnough.isOver())
       grow();
-    if (!IsPatient || cycles() > Us.ExpectUntil)
+    if (!IsPatient || Us.Expects.isOver())
       return {};
   }
 }

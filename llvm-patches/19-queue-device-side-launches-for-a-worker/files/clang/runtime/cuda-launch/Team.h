@@ -59,10 +59,10 @@ struct Team {
   U32 Costs[8];
   /// The attempts to recruit that have failed since one succeeded.
   U32 Refusals;
-  /// Until then, the round is known to have teams enough.
-  U64 EnoughUntil;
-  /// Until then, more teams are likely to turn up.
-  U64 ExpectUntil;
+  /// During this, the round is known to have teams enough.
+  Span HasEnough;
+  /// During this, more teams are likely to turn up.
+  Span Expects;
 
   const WorkerDescriptor *Worker;
   Round ThisRound;
