@@ -203,8 +203,8 @@ pub struct GenerateArgs {
 pub enum ToolchainCommand {
     /// Build it, unless the cache has it
     Build {
-        /// Stop once the files that the series touches have compiled
-        #[arg(long, requires = "source")]
+        /// With --source, stop once the files that the series touches have compiled
+        #[arg(long)]
         only_patched: bool,
     },
     /// Print its prefix, building it if need be

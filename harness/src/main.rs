@@ -100,6 +100,9 @@ fn toolchain(workspace: &Workspace, command: &ToolchainCommand) -> Result<()> {
         (ToolchainCommand::Build { only_patched: true }, Origin::Checkout(full)) => {
             full.compile_patched(&workspace.series()?)?;
         }
+        (ToolchainCommand::Build { only_patched: true }, _) => {
+            anyhow::bail!("--only-patched needs --source")
+        }
         (ToolchainCommand::Build { .. }, _) => {
             let clang = workspace.toolchain()?.program("clang++");
             progress::announce(&format!("the compiler is {}", clang.display()));

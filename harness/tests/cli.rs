@@ -17,13 +17,14 @@ fn bad_input_is_named_before_anything_is_built() {
     let dir = tempfile::tempdir().unwrap();
     for (arguments, cause) in [
         (&["run", "é b.cu"][..], "there is no file é b.cu"),
+        (&["toolchain", "build", "--only-patched"], "needs --source"),
         (&["test", "no-such-case"], "no-such-case"),
         (
             &["toolkit", "path", "--toolkit", "9.0"],
             "neither a directory nor",
         ),
         (
-            &["--source", ".", "toolchain", "build"],
+            &["--source", ".", "toolchain", "build", "--only-patched"],
             "not an llvm-project checkout",
         ),
         (&["replay", "--bundle", ".", "test"], "not a usable bundle"),
