@@ -63,7 +63,7 @@ __host__ __device__ inline Shape shapeOf(Key key) {
   case 4:
     return {dim3(1), dim3(1)};
   case 5:
-    return {dim3(draw(2), draw(2), draw(2)), dim3(draw(9), draw(4), draw(3))};
+    return {{draw(2), draw(2), draw(2)}, {draw(9), draw(4), draw(3)}};
   default:
     return {dim3(draw(3)), dim3(draw(70))};
   }

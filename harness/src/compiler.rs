@@ -1,6 +1,7 @@
 //! The patched clang, set up for one toolkit and one GPU.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
@@ -11,12 +12,16 @@ use crate::toolchain::Toolchain;
 use crate::toolkit::Toolkit;
 use crate::workspace::Workspace;
 
+/// Where clang keeps its precompiled headers.
+const HEADER_CACHE: &str = "CLANG_CUDA_HEADER_CACHE";
+
 pub struct Compiler {
     pub toolchain: Toolchain,
     pub toolkit: Toolkit,
     pub arch: String,
     /// The user's options.
     pub flags: Vec<String>,
+    header_cache: PathBuf,
 }
 
 impl Compiler {
@@ -27,6 +32,7 @@ impl Compiler {
             toolchain: workspace.toolchain()?,
             arch: target.arch.clone().unwrap_or_else(detected),
             flags: target.flags.clone(),
+            header_cache: workspace.cache.path("headers"),
         })
     }
 
@@ -36,6 +42,9 @@ impl Compiler {
         toolkit.push(&self.toolkit.root);
         let mut command = Command::new(self.toolchain.program(name));
         command.arg(toolkit);
+        if std::env::var_os(HEADER_CACHE).is_none() {
+            command.env(HEADER_CACHE, &self.header_cache);
+        }
         command
     }
 

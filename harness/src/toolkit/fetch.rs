@@ -16,8 +16,10 @@ const CUDA_13_WHEELS: &[&str] = &[
     "nvidia-cuda-cccl==13.0.85",
     "nvidia-cuda-crt==13.0.88",
     "nvidia-cuda-nvcc==13.0.88",
+    "nvidia-cuda-nvrtc==13.0.88",
     "nvidia-cuda-runtime==13.0.96",
     "nvidia-curand==10.4.0.35",
+    "nvidia-nvjitlink==13.0.88",
     "nvidia-nvvm==13.0.88",
 ];
 
@@ -32,6 +34,7 @@ const CUDA_12_CONDA: &[&str] = &[
     "cuda-nvvm-impl",
     "cuda-nvvm-tools",
     "libcurand-dev",
+    "libnvjitlink-dev",
 ];
 
 /// Debian 12's non-free packages.
@@ -71,6 +74,9 @@ fn from_wheels(packages: &[&str], dir: &Path) -> Result<()> {
             ("lib64", "lib"),
             ("lib/libcudart.so", "libcudart.so.13"),
             ("lib/libcurand.so", "libcurand.so.10"),
+            ("lib/libnvJitLink.so", "libnvJitLink.so.13"),
+            ("lib/libnvrtc-builtins.so", "libnvrtc-builtins.so.13.0"),
+            ("lib/libnvrtc.so", "libnvrtc.so.13"),
         ],
     )
 }

@@ -57,10 +57,18 @@ static __attribute__((global)) void retryHandover(const WorkerDescriptor *W,
 }
 
 /// A kernel gets the registers of its hungriest callee. ptxas holds a function
-/// to the limit of any kernel that calls it, and this one never runs.
+/// to the limit of any kernel that calls it, and these never run.
 extern "C" __attribute__((global)) void
-__nv_launch_register_limit(const KernelDescriptor *K, U32 N,
-                           const WorkerDescriptor *W, RootThread *Thread) {
+__nv_launch_register_limit(const WorkerDescriptor *W, const Forecast *F,
+                           U32 N) {
+  if (isClearForDirect(N) && findOrOpenRoot(*W, *F, N))
+    allocateCells(N, N);
+}
+
+extern "C" __attribute__((global)) void
+__nv_launch_register_limit_apart(const KernelDescriptor *K, U32 N,
+                                 const WorkerDescriptor *W,
+                                 RootThread *Thread) {
   __nv_launch_from_root_apart(K, N, N, N, N, N, N, N, N, K, W, N, Thread);
 }
 

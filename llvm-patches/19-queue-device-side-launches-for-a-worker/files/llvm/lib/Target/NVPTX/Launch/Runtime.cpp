@@ -59,17 +59,19 @@ Error linkRuntime(Module &M, StringRef Path) {
   if (Linker::linkModules(M, std::move(*Parsed)))
     return createStringError("cannot link '" + Path + "'");
 
-  for (const std::string &Name : Defined) {
-    Function *F = M.getFunction(Name);
-    if (!F)
-      continue;
-    F->setLinkage(GlobalValue::InternalLinkage);
-    if (F->getName().contains("register_limit")) {
-      F->addFnAttr("nvvm.maxnreg", "32");
-      appendToCompilerUsed(M, F);
-    }
-  }
+  for (const std::string &Name : Defined)
+    if (Function *F = M.getFunction(Name))
+      F->setLinkage(GlobalValue::InternalLinkage);
   return Error::success();
+}
+
+void keepRegisterLimit(Module &M, bool IsApart) {
+  StringRef Name = IsApart ? "register_limit_apart" : "register_limit";
+  Function *Kernel = M.getFunction(getUniqueName(M, HookPrefix + Name));
+  if (Kernel->hasFnAttribute("nvvm.maxnreg"))
+    return;
+  Kernel->addFnAttr("nvvm.maxnreg", "32");
+  appendToCompilerUsed(M, Kernel);
 }
 
 CallInst *callHook(IRBuilder<> &B, StringRef Name, ArrayRef<Value *> Args) {

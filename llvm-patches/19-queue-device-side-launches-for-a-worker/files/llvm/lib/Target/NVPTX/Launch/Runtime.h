@@ -23,6 +23,9 @@ namespace llvm::nvptx_launch {
 
 Error linkRuntime(Module &M, StringRef Path);
 
+/// Holds the functions that a root calls to 32 registers.
+void keepRegisterLimit(Module &M, bool IsApart);
+
 /// Calls the hook whose name is "__nv_launch_" and \p Name.
 CallInst *callHook(IRBuilder<> &B, StringRef Name, ArrayRef<Value *> Args);
 

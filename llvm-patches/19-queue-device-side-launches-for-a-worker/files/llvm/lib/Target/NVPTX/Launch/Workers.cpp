@@ -229,6 +229,7 @@ void WorkerBuilder::rewriteRoot(Kernel &Root, Constant *Worker) {
              {getDescriptor(*Root.Entry), packArguments(B, F, Values), Worker});
   } else {
     limitRegisters(Root);
+    keepRegisterLimit(M, Root.IsDemanding);
     Type *Ty =
         ArrayType::get(B.getInt32Ty(), RootThreadBytes / sizeof(uint32_t));
     AllocaInst *Thread = createVariable(F, Ty);

@@ -1,0 +1,3 @@
+// Hides a header that CUDA's own include.
+#define SHADOWED
+#include_next <limits.h>

@@ -1,0 +1,72 @@
+//! How a compiler is set up.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use cudarc::driver::CudaContext;
+
+use crate::{Error, Result};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The GPU to compile for, such as `sm_90`.
+    pub arch: String,
+    /// Text that comes before every source: the types and declarations that they share.
+    pub prelude: String,
+    /// More options for clang, after `-O3 -fgpu-rdc`.
+    pub flags: Vec<String>,
+    /// More options for nvJitLink, such as `-lineinfo`.
+    pub link_flags: Vec<String>,
+    /// The toolchain's prefix. By default `CDP_TOOLCHAIN`, or else what `cdp toolchain path` prints.
+    pub toolchain: Option<PathBuf>,
+    /// The CUDA toolkit. By default, the toolchain's.
+    pub toolkit: Option<PathBuf>,
+    /// How long one compilation or link may take; a minute by default.
+    pub timeout: Duration,
+    /// How many compiled sources are kept, and how many linked programs; 256 by default.
+    pub cache_entries: usize,
+}
+
+impl Options {
+    pub fn new(arch: impl Into<String>) -> Self {
+        Self {
+            arch: arch.into(),
+            prelude: String::new(),
+            flags: Vec::new(),
+            link_flags: Vec::new(),
+            toolchain: None,
+            toolkit: None,
+            timeout: Duration::from_secs(60),
+            cache_entries: 256,
+        }
+    }
+
+    pub fn for_gpu(gpu: &CudaContext) -> Result<Self> {
+        let (major, minor) = gpu.compute_capability()?;
+        Ok(Self::new(format!("sm_{major}{minor}")))
+    }
+
+    pub(crate) fn find_toolchain(&self) -> Result<PathBuf> {
+        let named = std::env::var_os("CDP_TOOLCHAIN").filter(|it| !it.is_empty());
+        if let Some(prefix) = self.toolchain.clone().or(named.map(PathBuf::from)) {
+            return Ok(prefix);
+        }
+        let output = Command::new("cdp")
+            .args(["toolchain", "path"])
+            .stderr(Stdio::inherit())
+            .output();
+        match output {
+            Ok(output) if output.status.success() => {
+                Ok(OsString::from_vec(output.stdout.trim_ascii_end().into()).into())
+            }
+            _ => Err(Error::Setup(
+                "no toolchain was found: set CDP_TOOLCHAIN to what `cdp toolchain path` prints"
+                    .into(),
+            )),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A compiled source, with the definitions that its open functions have so far.
+
+use std::sync::Arc;
+
+use cudarc::driver::CudaContext;
+
+use crate::compiler::Tools;
+use crate::unit::{Source, Unit};
+use crate::{Diagnostic, Error, Module, Result};
+
+/// Compiled code. It never changes: each method that would change it returns a new program.
+#[derive(Clone)]
+pub struct Program {
+    tools: Arc<Tools>,
+    /// The main source, and then the definitions.
+    parts: Vec<Part>,
+    whole: Option<Arc<Unit>>,
+}
+
+#[derive(Clone)]
+struct Part {
+    source: Arc<Source>,
+    /// None if a device-side wait ties it to the other parts.
+    unit: Option<Arc<Unit>>,
+}
+
+impl Part {
+    fn compile(tools: &Tools, source: Arc<Source>) -> Result<Self> {
+        let unit = match tools.compile(std::slice::from_ref(&source)) {
+            Ok(unit) => Some(unit).filter(|unit| !unit.waits_for_callers()),
+            Err(error) if waits_around_open_function(&error) => None,
+            Err(error) => return Err(error),
+        };
+        Ok(Self { source, unit })
+    }
+}
+
+fn waits_around_open_function(error: &Error) -> bool {
+    error.diagnostic().is_some_and(|it| {
+        it.message.contains("cannot wait here") && it.message.ends_with("defined elsewhere")
+    })
+}
+
+impl Program {
+    pub(crate) fn compile(tools: &Arc<Tools>, source: Arc<Source>) -> Result<Self> {
+        Ok(Self {
+            tools: Arc::clone(tools),
+            parts: vec![Part::compile(tools, source)?],
+            whole: None,
+        })
+    }
+
+    /// Adds `source`, in place of any that was defined under the same `name`. Only it is compiled,
+    /// and it sees only the prelude.
+    pub fn define(&self, name: &str, source: &str) -> Result<Self> {
+        let new = Part::compile(&self.tools, Source::new(name, source)?)?;
+        let (main, defined) = self.parts.split_at(1);
+        let others = defined.iter().filter(|part| part.source.name != name);
+        Ok(Self {
+            tools: Arc::clone(&self.tools),
+            parts: main.iter().chain(others).cloned().chain([new]).collect(),
+            whole: None,
+        })
+    }
+
+    /// The same program with its sources optimised together, as if no function had been open.
+    pub fn whole(&self) -> Result<Self> {
+        Ok(Self {
+            whole: Some(self.compile_whole()?),
+            ..self.clone()
+        })
+    }
+
+    /// The warnings and remarks of its sources.
+    pub fn diagnostics(&self) -> Result<Vec<Diagnostic>> {
+        let units = self.units()?;
+        Ok(units
+            .iter()
+            .flat_map(|it| it.report.diagnostics.clone())
+            .collect())
+    }
+
+    /// Links it, with the device runtime if it needs that. This needs no GPU.
+    pub fn cubin(&self) -> Result<Arc<[u8]>> {
+        self.tools.link(&self.units()?)
+    }
+
+    /// Links it and loads it. Each module has its own `__device__` variables.
+    pub fn load(&self, gpu: &Arc<CudaContext>) -> Result<Module> {
+        let units = self.units()?;
+        let kernels = units.iter().flat_map(|unit| unit.report.kernels.clone());
+        Module::load(gpu, &self.tools.link(&units)?, kernels.collect())
+    }
+
+    fn compile_whole(&self) -> Result<Arc<Unit>> {
+        let sources: Vec<_> = self.parts.iter().map(|it| it.source.clone()).collect();
+        self.tools.compile(&sources)
+    }
+
+    fn units(&self) -> Result<Vec<Arc<Unit>>> {
+        let apart = self.parts.iter().map(|part| part.unit.clone()).collect();
+        match (&self.whole, apart) {
+            (Some(whole), _) => Ok(vec![Arc::clone(whole)]),
+            (None, Some(apart)) => Ok(apart),
+            (None, None) => Ok(vec![self.compile_whole()?]),
+        }
+    }
+}

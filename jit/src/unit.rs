@@ -1,0 +1,75 @@
+//! Sources, and the relocatable code that they become.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use crate::{Diagnostic, Error, Result};
+
+const MOST_BYTES: usize = 16 << 20;
+
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: &str, text: &str) -> Result<Arc<Self>> {
+        check_size(text)?;
+        Ok(Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+        }))
+    }
+}
+
+pub fn check_size(text: &str) -> Result<()> {
+    match text.len() {
+        size if size > MOST_BYTES => Err(Error::TooLarge {
+            size,
+            limit: MOST_BYTES,
+        }),
+        _ => Ok(()),
+    }
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Symbol {
+    /// As the linker knows it.
+    pub symbol: String,
+    /// As the source spells it.
+    pub name: String,
+}
+
+/// What the compile server says of some sources.
+#[derive(Deserialize)]
+pub struct Report {
+    pub log: String,
+    pub diagnostics: Vec<Diagnostic>,
+    pub kernels: Vec<Symbol>,
+    pub undefined: Vec<Symbol>,
+    /// Whether they included a file other than a system header.
+    pub reads_files: bool,
+}
+
+/// Sources that were optimised together.
+pub struct Unit {
+    /// That of the first source.
+    pub name: String,
+    pub report: Report,
+    /// A relocatable cubin.
+    pub object: Vec<u8>,
+}
+
+impl Unit {
+    /// Whether a function that others may call has a wait, which only its kernel can make work.
+    pub fn waits_for_callers(&self) -> bool {
+        let is_poison = |it: &Symbol| it.symbol.starts_with("cudaDeviceSynchronize_");
+        self.report.undefined.iter().any(is_poison)
+    }
+
+    pub fn needs_device_runtime(&self) -> bool {
+        let is_cuda = |it: &Symbol| it.symbol.trim_start_matches('_').starts_with("cuda");
+        self.report.undefined.iter().any(is_cuda)
+    }
+}

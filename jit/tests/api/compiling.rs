@@ -1,0 +1,126 @@
+//! Compiling and linking, which need no GPU.
+
+use std::sync::Arc;
+
+use cdp_jit::{Error, Program, Severity};
+
+use crate::{OPEN, compiler, compiler_with, failure, returning};
+
+fn has_symbol(program: &Program, name: &str) -> bool {
+    String::from_utf8_lossy(&program.cubin().unwrap()).contains(name)
+}
+
+#[test]
+fn launches_bring_in_the_device_runtime_and_the_optimiser() {
+    let source = "__global__ void child() {}
+                  __global__ void parent() { child<<<1, 1>>>(); }";
+    let program = compiler().compile("a.cu", source).unwrap();
+    assert!(has_symbol(&program, "__nv_worker_") && has_symbol(&program, "LaunchDeviceV2"));
+
+    let off = compiler_with(|it| it.flags.push("-fno-cuda-optimize-launches".into())).unwrap();
+    assert!(!has_symbol(
+        &off.compile("a.cu", source).unwrap(),
+        "__nv_worker_"
+    ));
+}
+
+#[test]
+fn a_program_links_once_its_open_functions_are_defined() {
+    let source = format!("{OPEN} namespace n {{ __device__ int g(); }}");
+    let open = compiler().compile("a.cu", &source).unwrap();
+    assert!(matches!(failure(open.cubin()), Error::Undefined(names) if names == ["f"]));
+
+    let calls_g = "namespace n { __device__ int g(); }".to_owned() + &returning("n::g()");
+    let half = open.define("f", &calls_g).unwrap();
+    assert!(matches!(failure(half.cubin()), Error::Undefined(names) if names == ["n::g"]));
+    let g = "namespace n { __device__ int g() { return 1; } }";
+    assert!(has_symbol(&half.define("g", g).unwrap(), "_ZN1n1gEv"));
+}
+
+#[test]
+fn a_name_replaces_its_definition_and_equal_programs_share_a_cubin() {
+    let open = compiler().compile("a.cu", OPEN).unwrap();
+    let first = open.define("f", &returning("1")).unwrap();
+    let second = first.define("f", &returning("2")).unwrap();
+    let back = second
+        .whole()
+        .unwrap()
+        .define("f", &returning("1"))
+        .unwrap();
+    assert_ne!(first.cubin().unwrap(), second.cubin().unwrap());
+    assert!(Arc::ptr_eq(&first.cubin().unwrap(), &back.cubin().unwrap()));
+
+    let twice = first.define("other", &returning("2")).unwrap();
+    assert!(matches!(failure(twice.cubin()), Error::Link(log) if log.contains("_Z1fi")));
+    assert!(failure(twice.whole()).to_string().contains("_Z1fi"));
+}
+
+#[test]
+fn the_whole_program_queues_launches_that_an_open_function_kept_real() {
+    let source = format!("{OPEN} __global__ void parent(int *out) {{ run<<<1, 1>>>(out); }}");
+    let open = compiler().compile("a.cu", &source).unwrap();
+    let apart = open.define("f", &returning("x")).unwrap();
+    assert!(!has_symbol(&apart, "__nv_worker_"));
+    assert!(has_symbol(&apart.whole().unwrap(), "__nv_worker_"));
+}
+
+#[test]
+fn a_wait_on_either_side_of_an_open_function_links() {
+    let child = "static __global__ void child() {}";
+    let wait = "(child<<<1, 1>>>(), cudaDeviceSynchronize())";
+    let waits_and_calls = format!("{OPEN} {child} __global__ void waits() {{ f({wait}); }}");
+    for (source, function) in [
+        (waits_and_calls, returning("printf(\"%d\", x)")),
+        (OPEN.into(), format!("{child} {}", returning(wait))),
+    ] {
+        let open = compiler().compile("a.cu", &source).unwrap();
+        assert!(has_symbol(
+            &open.define("f", &function).unwrap(),
+            "__nv_worker_"
+        ));
+    }
+}
+
+#[test]
+fn warnings_come_with_the_program_and_saved_files_compile_like_clean_ones() {
+    let source = "\u{feff}// é\r\n__device__ int f(int x) {\r\n  x == 1;\r\n  return x;\r\n}";
+    let program = compiler().compile("mon é.cu", source).unwrap();
+    let warning = program.diagnostics().unwrap().remove(0);
+    assert_eq!(
+        (warning.severity, &*warning.file, warning.line),
+        (Severity::Warning, "mon é.cu", 3)
+    );
+}
+
+#[test]
+fn an_edit_to_an_included_file_is_seen() {
+    let dir = tempfile::tempdir().unwrap();
+    let header = dir.path().join("value.h");
+    let include = format!("#include \"{}\"\n", header.display());
+    for (prelude, start) in [(&*include, ""), ("", &*include)] {
+        std::fs::write(&header, "#define VALUE 1").unwrap();
+        let compiler = compiler_with(|it| it.prelude = prelude.into()).unwrap();
+        let source = format!("{start}static_assert(VALUE == 1);");
+        compiler.compile("a.cu", &source).unwrap();
+        std::fs::write(&header, "#define VALUE 2").unwrap();
+        let error = failure(compiler.compile("a.cu", &source));
+        assert!(error.to_string().contains("static assertion failed"));
+    }
+}
+
+#[test]
+fn threads_share_a_compiler_and_each_gets_its_own_result() {
+    let open = compiler().compile("a.cu", OPEN).unwrap();
+    std::thread::scope(|scope| {
+        for thread in 0..8 {
+            let open = &open;
+            scope.spawn(move || {
+                for turn in 0..5 {
+                    let name = format!("mark_{thread}_{turn}");
+                    let source = format!("__device__ int {name};{}", returning(&name));
+                    assert!(has_symbol(&open.define("f", &source).unwrap(), &name));
+                }
+            });
+        }
+    });
+}
