@@ -31,8 +31,8 @@ typedef struct cdp_options {
   const char *arch;
   // Text that comes before every source.
   const char *prelude;
-  // More options for clang and for nvJitLink. Each list ends with null.
-  const char *const *flags, *const *link_flags;
+  // More options for clang and for ptxas. Each list ends with null.
+  const char *const *flags, *const *ptxas_flags;
   // By default CDP_TOOLCHAIN, or else what `cdp toolchain path` prints; and its toolkit.
   const char *toolchain, *toolkit;
   // The limit on one compilation or link; a minute by default.

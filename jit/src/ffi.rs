@@ -53,7 +53,7 @@ struct COptions {
     arch: Text,
     prelude: Text,
     flags: Texts,
-    link_flags: Texts,
+    ptxas_flags: Texts,
     toolchain: Text,
     toolkit: Text,
     timeout_ms: c_uint,
@@ -131,7 +131,7 @@ extern "C" fn cdp_compiler_new(from: Option<&COptions>, error: ErrorOut) -> Opti
         if let Some(from) = from {
             options.prelude = from.prelude.string().into();
             options.flags = from.flags.strings();
-            options.link_flags = from.link_flags.strings();
+            options.ptxas_flags = from.ptxas_flags.strings();
             options.toolchain = from.toolchain.path();
             options.toolkit = from.toolkit.path();
             if from.timeout_ms != 0 {

@@ -21,6 +21,8 @@
 mod compiler;
 mod error;
 mod ffi;
+mod frontend;
+mod linker;
 mod module;
 mod options;
 mod pool;

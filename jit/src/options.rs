@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -19,8 +19,8 @@ pub struct Options {
     pub prelude: String,
     /// More options for clang, after `-O3 -fgpu-rdc`.
     pub flags: Vec<String>,
-    /// More options for nvJitLink, such as `-lineinfo`.
-    pub link_flags: Vec<String>,
+    /// More options for ptxas, such as `-lineinfo`.
+    pub ptxas_flags: Vec<String>,
     /// The toolchain's prefix. By default `CDP_TOOLCHAIN`, or else what `cdp toolchain path` prints.
     pub toolchain: Option<PathBuf>,
     /// The CUDA toolkit. By default, the toolchain's.
@@ -37,7 +37,7 @@ impl Options {
             arch: arch.into(),
             prelude: String::new(),
             flags: Vec::new(),
-            link_flags: Vec::new(),
+            ptxas_flags: Vec::new(),
             toolchain: None,
             toolkit: None,
             timeout: Duration::from_secs(60),
@@ -50,7 +50,16 @@ impl Options {
         Ok(Self::new(format!("sm_{major}{minor}")))
     }
 
-    pub(crate) fn find_toolchain(&self) -> Result<PathBuf> {
+    pub(crate) fn locate(&self) -> Result<Installation> {
+        let prefix = self.find_toolchain()?;
+        let toolkit = self.toolkit.clone().unwrap_or_else(|| prefix.join("cuda"));
+        Ok(Installation {
+            clang: find(&prefix, "bin/clang++", "a clang-cdp toolchain")?,
+            toolkit: find(&toolkit, ".", "a CUDA toolkit")?,
+        })
+    }
+
+    fn find_toolchain(&self) -> Result<PathBuf> {
         let named = std::env::var_os("CDP_TOOLCHAIN").filter(|it| !it.is_empty());
         if let Some(prefix) = self.toolchain.clone().or(named.map(PathBuf::from)) {
             return Ok(prefix);
@@ -69,4 +78,22 @@ impl Options {
             )),
         }
     }
+}
+
+pub(crate) struct Installation {
+    pub clang: PathBuf,
+    pub toolkit: PathBuf,
+}
+
+impl Installation {
+    pub fn in_toolkit(&self, file: &str) -> Result<PathBuf> {
+        find(&self.toolkit, file, "a toolkit of CUDA 12.3 or later")
+    }
+}
+
+/// An absolute path, since a server may be started after the host has changed its directory.
+fn find(dir: &Path, file: &str, what: &str) -> Result<PathBuf> {
+    let path = path::absolute(dir.join(file)).ok().filter(|it| it.exists());
+    let dir = dir.display();
+    path.ok_or_else(|| Error::Setup(format!("{dir} is not {what}: it has no {file}")))
 }

@@ -26,7 +26,7 @@ struct Part {
 
 impl Part {
     fn compile(tools: &Tools, source: Arc<Source>) -> Result<Self> {
-        let unit = match tools.compile(std::slice::from_ref(&source)) {
+        let unit = match tools.frontend.compile(std::slice::from_ref(&source)) {
             Ok(unit) => Some(unit).filter(|unit| !unit.waits_for_callers()),
             Err(error) if waits_around_open_function(&error) => None,
             Err(error) => return Err(error),
@@ -43,9 +43,14 @@ fn waits_around_open_function(error: &Error) -> bool {
 
 impl Program {
     pub(crate) fn compile(tools: &Arc<Tools>, source: Arc<Source>) -> Result<Self> {
+        let main = Part::compile(tools, source)?;
+        // Otherwise the first swap would pay for this.
+        if let Some(unit) = main.unit.as_ref().filter(|unit| unit.has_open_symbols()) {
+            tools.linker.assemble(unit)?;
+        }
         Ok(Self {
             tools: Arc::clone(tools),
-            parts: vec![Part::compile(tools, source)?],
+            parts: vec![main],
             whole: None,
         })
     }
@@ -82,19 +87,19 @@ impl Program {
 
     /// Links it, with the device runtime if it needs that. This needs no GPU.
     pub fn cubin(&self) -> Result<Arc<[u8]>> {
-        self.tools.link(&self.units()?)
+        self.tools.linker.link(&self.units()?)
     }
 
     /// Links it and loads it. Each module has its own `__device__` variables.
     pub fn load(&self, gpu: &Arc<CudaContext>) -> Result<Module> {
         let units = self.units()?;
         let kernels = units.iter().flat_map(|unit| unit.report.kernels.clone());
-        Module::load(gpu, &self.tools.link(&units)?, kernels.collect())
+        Module::load(gpu, &self.tools.linker.link(&units)?, kernels.collect())
     }
 
     fn compile_whole(&self) -> Result<Arc<Unit>> {
         let sources: Vec<_> = self.parts.iter().map(|it| it.source.clone()).collect();
-        self.tools.compile(&sources)
+        self.tools.frontend.compile(&sources)
     }
 
     fn units(&self) -> Result<Vec<Arc<Unit>>> {

@@ -1,6 +1,6 @@
 //! Sources, and the relocatable code that they become.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 
@@ -41,6 +41,12 @@ pub struct Symbol {
     pub name: String,
 }
 
+impl Symbol {
+    fn is_device_runtime(&self) -> bool {
+        self.symbol.trim_start_matches('_').starts_with("cuda")
+    }
+}
+
 /// What the compile server says of some sources.
 #[derive(Deserialize)]
 pub struct Report {
@@ -54,11 +60,14 @@ pub struct Report {
 
 /// Sources that were optimised together.
 pub struct Unit {
+    /// A hash of the name and the PTX.
+    pub key: blake3::Hash,
     /// That of the first source.
     pub name: String,
     pub report: Report,
-    /// A relocatable cubin.
-    pub object: Vec<u8>,
+    pub ptx: Vec<u8>,
+    /// A relocatable cubin, once there has been a use for one.
+    pub object: OnceLock<Vec<u8>>,
 }
 
 impl Unit {
@@ -69,7 +78,20 @@ impl Unit {
     }
 
     pub fn needs_device_runtime(&self) -> bool {
-        let is_cuda = |it: &Symbol| it.symbol.trim_start_matches('_').starts_with("cuda");
-        self.report.undefined.iter().any(is_cuda)
+        self.report.undefined.iter().any(Symbol::is_device_runtime)
     }
+
+    pub fn has_open_symbols(&self) -> bool {
+        const SYSTEM_CALLS: &[&str] = &["__assertfail", "free", "malloc", "vprintf"];
+        let is_given = |it: &Symbol| it.is_device_runtime() || SYSTEM_CALLS.contains(&&*it.symbol);
+        !self.report.undefined.iter().all(is_given)
+    }
+}
+
+pub fn hash(strings: &[&[u8]]) -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    for string in strings {
+        hasher.update(&string.len().to_le_bytes()).update(string);
+    }
+    hasher.finalize()
 }

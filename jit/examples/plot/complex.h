@@ -2,7 +2,7 @@
 // expression does not compile them again.
 struct Complex {
   float re, im;
-  __device__ constexpr Complex(float re = 0, float im = 0) : re(re), im(im) {}
+  constexpr Complex(float re = 0, float im = 0) : re(re), im(im) {}
 };
 
 constexpr Complex i(0, 1);

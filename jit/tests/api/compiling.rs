@@ -82,6 +82,23 @@ fn a_wait_on_either_side_of_an_open_function_links() {
 }
 
 #[test]
+fn the_examples_compile() {
+    let with = |prelude: &str| compiler_with(|it| it.prelude = prelude.into()).unwrap();
+    let plotter = with(include_str!("../../examples/plot/complex.h"))
+        .compile("plot.cu", include_str!("../../examples/plot/plot.cu"));
+    let function = "__device__ Complex doMath(Complex z) { return sin(z) / (z * z + i); }";
+    assert!(has_symbol(
+        &plotter.unwrap().define("f", function).unwrap(),
+        "doMath"
+    ));
+
+    let query = "struct All { static __device__ bool holds(unsigned, unsigned) { return true; } };
+                 __global__ void run(Table t, Rows r, unsigned *s) { step<All>(t, r, s, 1); }";
+    let join = with(include_str!("../../examples/join/join.cu")).compile("query.cu", query);
+    assert!(has_symbol(&join.unwrap(), "__nv_worker_"));
+}
+
+#[test]
 fn warnings_come_with_the_program_and_saved_files_compile_like_clean_ones() {
     let source = "\u{feff}// é\r\n__device__ int f(int x) {\r\n  x == 1;\r\n  return x;\r\n}";
     let program = compiler().compile("mon é.cu", source).unwrap();

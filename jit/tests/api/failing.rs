@@ -38,7 +38,7 @@ fn no_source_takes_the_host_down_or_spoils_the_next() {
     .into_iter()
     .enumerate()
     {
-        let error = failure(open.define("f", source)).to_string();
+        let error = failure(open.define("f", source).and_then(|it| it.cubin())).to_string();
         assert!(error.contains(cause), "{source:.40}: {error:.400}");
         let next = open.define("f", &returning(&number.to_string()));
         next.unwrap().cubin().unwrap();
@@ -64,7 +64,7 @@ fn a_bad_set_up_is_named_at_the_start() {
         (|it| it.toolkit = Some("/".into()), "libnvJitLink"),
         (|it| it.arch = "sm_1".into(), "sm_1"),
         (|it| it.flags.push("-fnonsense".into()), "-fnonsense"),
-        (|it| it.link_flags.push("-nonsense".into()), "-nonsense"),
+        (|it| it.ptxas_flags.push("--nonsense".into()), "nonsense"),
         (|it| it.prelude = "\nint x = y;".into(), "prelude:2:9"),
         (|it| it.prelude = "#include <absent>".into(), "absent"),
     ];

@@ -59,6 +59,27 @@ fn sources_keep_their_own_macros_and_local_names() {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn both_sources_have_shared_memory_and_queued_launches() {
+    let summing = |name| {
+        format!(
+            "static __global__ void sum(int *out) {{
+               __shared__ int cells[64];
+               cells[threadIdx.x] = 1;
+               __syncthreads();
+               atomicAdd(out, cells[63 - threadIdx.x]);
+             }}
+             __global__ void {name}(int *out) {{
+               for (int i = 0; i < 5; ++i) sum<<<1, 64>>>(out);
+             }}"
+        )
+    };
+    let run = "__global__ void first(int *), second(int *);
+               __global__ void run(int *out) { first<<<1, 1>>>(out); second<<<1, 1>>>(out); }";
+    check_both_tiers(&(summing("first") + run), &summing("second"), 640);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn more_launches_than_can_be_real_are_queued() {
     let source = "__global__ void add(int *out) { ++*out; }
                   __global__ void run(int *out) {

@@ -129,11 +129,13 @@ INLINE Status launchNow(const KernelDescriptor &K, const Configuration &C,
 }
 
 /// Queues a valid launch with \p Parent, which has `allocate` and `append`.
-/// The \p Active lanes make this call together.
+/// If \p K launches nothing, \p Peers are the lanes that make this call
+/// together for such a kernel. Others may be with them, since \p K can differ
+/// by lane.
 template <class Owner>
 INLINE Status enqueue(Owner &Parent, const KernelDescriptor &K,
                       const Configuration &C, const void *Arguments, Room Given,
-                      U32 Active) {
+                      U32 Peers) {
   // One warp can run this many after another without holding up its team.
   U32 WarpsInTurn = K.Traits & Loops ? 2 : 16;
   Launch L = describe(K, C, Given);
@@ -141,9 +143,9 @@ INLINE Status enqueue(Owner &Parent, const KernelDescriptor &K,
   if (!(K.Traits & Launches)) {
     bool Joins =
         L.CanJoinBatch && (Stream == BlockStream || Stream == UnorderedStream);
-    if (Active != Self) {
+    if (Peers != Self) {
       U32 Same =
-          __nvvm_match_any_sync_i32(Active, Joins ? K.Id << 3 | Stream : ~0u);
+          __nvvm_match_any_sync_i32(Peers, Joins ? K.Id << 3 | Stream : ~0u);
       Group = Joins ? Same : Self;
     }
   }

@@ -140,8 +140,9 @@ INLINE Status launchFromRoot(const WorkerDescriptor &W,
           OpenRoot,
           __nvvm_shfl_sync_idx_i32(Active, Open, Leader, WarpSize - 1));
     }
+    U32 Peers = __nvvm_vote_ballot_sync(Active, !(K.Traits & Launches));
     if (RootOwner Owner = {Thread}; Thread.Open)
-      return enqueue(Owner, K, C, Arguments, Thread.Open.room(), Active);
+      return enqueue(Owner, K, C, Arguments, Thread.Open.room(), Peers);
   }
   U32 Real = Stream < FirstCreatedStream ? Stream : BlockStream;
   return launchNow(K, {C.Grid, C.Block, C.Shared, Real}, Arguments);

@@ -124,7 +124,8 @@ INLINE Status launchFromTeam(const KernelDescriptor &K, const Configuration &C,
   if (!isValid(K, C))
     return InvalidConfiguration;
   TeamOwner Owner;
-  return enqueue(Owner, K, C, Arguments, ourRoom(), __nvvm_activemask());
+  return enqueue(Owner, K, C, Arguments, ourRoom(),
+                 K.Traits & Launches ? 0 : __nvvm_activemask());
 }
 
 /// Ends the step's stream number \p Index with \p Then. Returns its first task.
