@@ -64,17 +64,16 @@ struct Root {
 /// A team's shared memory is a multiple of this.
 constexpr U32 SharedUnit = 32;
 
-/// Which grid has a root, and the room in that root's first round.
-struct RootKey {
-  U64 Grid : 47, TeamWarps : 6, SharedUnits : 11;
-};
-/// As a key: the root is in use, and no grid may add to it.
+/// In place of its grid's notice: a root is in use, and no grid may add to it.
 constexpr U64 ClosedRoot = ~0ull;
 
 GLOBAL Root __nv_launch_roots[RootCount];
-GLOBAL __attribute__((aligned(128))) U64 __nv_launch_keys[RootCount];
+GLOBAL __attribute__((aligned(128))) U64 __nv_launch_owners[RootCount];
 
-/// For a few grids, RootKey::Grid above a count of their real launches.
+/// A root, or a round, makes this many real launches at most. That leaves most
+/// of the default 2048 pending launches to others.
+constexpr U32 MostDirect = 512;
+/// For a few grids, the key above a count of their real launches.
 GLOBAL U64 __nv_launch_direct[RootCount];
 
 /// A worker's one argument.

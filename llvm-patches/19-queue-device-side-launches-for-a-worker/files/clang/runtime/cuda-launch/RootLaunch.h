@@ -24,9 +24,12 @@
 struct RootThread {
   /// The cell after its last task.
   U32 NextCell;
-  /// How many streams it has started, or real launches made.
+  /// How many streams it has started.
   U32 Turn;
   OpenRoot Open;
+  /// In a grid of one thread, until it has a root: its real launches, and
+  /// whether one was so long that a worker would gain nothing on the next.
+  U32 Direct : 31, IsSlow : 1;
 };
 static_assert(sizeof(RootThread) == RootThreadBytes);
 
@@ -95,6 +98,17 @@ INLINE Forecast forecast(const KernelDescriptor &K, const Configuration &C) {
           countWarps(C) > (K.Traits & Loops ? 4 : 256)};
 }
 
+/// Counts a real launch by this grid, unless it has made many.
+INLINE bool mayLaunchDirectly(U64 Grid) {
+  U64 &Word = __nv_launch_direct[Grid % RootCount];
+  for (U64 Seen; (Seen = load(Word)) >> 16 != Grid;)
+    replace(Word, Seen, Grid << 16);
+  for (U64 Seen; (Seen = load(Word)) % 0x10000 < MostDirect;)
+    if (replace(Word, Seen, Seen + 1))
+      return true;
+  return false;
+}
+
 /// Whether a large launch into \p Stream can be real.
 OUTLINE bool isClearForDirect(U32 Stream) {
   OpenRoot Open = findRoot(gridKey());
@@ -104,30 +118,40 @@ OUTLINE bool isClearForDirect(U32 Stream) {
          mayLaunchDirectly(gridKey());
 }
 
-/// A grid of one thread knows the same without asking.
-INLINE bool goesDirectly(U32 Stream, RootThread &Thread) {
-  if (RootOwner::count(false) == 1 && !Thread.Open)
-    return Thread.Turn++ < MostDirect;
-  return isClearForDirect(Stream);
-}
+/// Decides whether a launch is better real. \p Habits are the root's.
+INLINE bool goesDirectly(const KernelDescriptor &K, const Configuration &C,
+                         U32 Habits, RootThread &Thread) {
+  constexpr U32 SlowWarps = 16384;
+  U32 LoneThreads = Habits & LoneThreadsMask;
+  if (LoneThreads && RootOwner::count(false) <= LoneThreads)
+    return true;
+  // No worker may follow a real tail, so the thread's other launches are real.
+  bool IsBounded = Habits & BoundedLaunches;
+  if (IsBounded && Thread.IsSlow)
+    return true;
 
-/// A grid of at most \p LoneThreads makes too few launches to repay a worker.
-INLINE Status launchFromRoot(const WorkerDescriptor &W,
-                             const KernelDescriptor &K, const Configuration &C,
-                             const void *Arguments, U32 LoneThreads,
-                             RootThread &Thread) {
   // In a lone stream, dividing a grid between teams costs what a launch does.
   U32 DirectWarps =
       !(K.Traits & Launches) && RootOwner::count(true) == 1 ? 257 : 4096;
-  if (!isValid(K, C))
-    return InvalidConfiguration;
   U32 Stream = knownStream(C.Stream);
   bool IsLarge = countWarps(C) >= DirectWarps ||
                  roomNeeded(K, 0, C.Shared).Shared > MaxShared;
-  bool IsReal = (LoneThreads && RootOwner::count(false) <= LoneThreads) ||
-                (IsLarge && !(K.Traits & Waits) && Stream != TailStream &&
-                 goesDirectly(Stream, Thread));
-  if (!IsReal) {
+  if (!IsLarge || K.Traits & Waits || Stream == TailStream)
+    return false;
+  if (RootOwner::count(false) != 1 || Thread.Open)
+    return isClearForDirect(Stream);
+  Thread.IsSlow = countWarps(C) >= SlowWarps;
+  return Thread.Direct++ < MostDirect;
+}
+
+INLINE Status launchFromRoot(const WorkerDescriptor &W,
+                             const KernelDescriptor &K, const Configuration &C,
+                             const void *Arguments, U32 Habits,
+                             RootThread &Thread) {
+  if (!isValid(K, C))
+    return InvalidConfiguration;
+  U32 Stream = knownStream(C.Stream);
+  if (!goesDirectly(K, C, Habits, Thread)) {
     // Lanes that part while one of them waits may not meet again by themselves.
     U32 Active = __nvvm_activemask();
     if (__nvvm_vote_any_sync(Active, !Thread.Open)) {

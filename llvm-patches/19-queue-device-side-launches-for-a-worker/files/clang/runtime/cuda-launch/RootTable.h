@@ -10,7 +10,7 @@
 /// Finding the root of the running grid, or opening one for it.
 ///
 /// A grid has one root or none. The first thread to want it takes the lock of
-/// the grid's set and launches the worker. The others wait until the key
+/// the grid's set and launches the worker. The others wait until its notice
 /// appears, so nothing is queued unless a worker will come for it.
 ///
 //===----------------------------------------------------------------------===//
@@ -28,8 +28,8 @@ struct alignas(128) RootSet {
 };
 GLOBAL RootSet __nv_launch_sets[RootSets];
 
-/// Each multiprocessor has notices of a grid's key above its OpenRoot, or above
-/// zeros while one of its warps finds that out. One cache line serves only a
+/// Each multiprocessor has copies of notices, in which the root is zeros while
+/// one of its warps finds that out. One cache line serves only a
 /// few hundred requests a microsecond, so a large grid must not share one.
 constexpr U32 NoticeBoards = 256, BoardNotices = 16, NoticeShift = 25;
 GLOBAL __attribute__((
@@ -45,11 +45,17 @@ struct OpenRoot {
   Room room() const { return {TeamWarps * WarpSize, SharedUnits * SharedUnit}; }
 };
 
-INLINE OpenRoot matchKey(U32 Index, U64 Grid) {
-  auto Key = __builtin_bit_cast(RootKey, load(__nv_launch_keys[Index]));
-  if (Key.Grid != Grid)
-    return {};
-  return {Index, U32(Key.TeamWarps), U32(Key.SharedUnits)};
+/// A notice is a grid's key above its root.
+INLINE U64 noticeOf(U64 Grid, OpenRoot Open) {
+  return Grid << NoticeShift | __builtin_bit_cast(U32, Open);
+}
+INLINE OpenRoot readNotice(U64 Notice, U64 Grid) {
+  U32 Open = Notice >> NoticeShift == Grid ? Notice % (1 << NoticeShift) : 0;
+  return __builtin_bit_cast(OpenRoot, Open);
+}
+
+INLINE OpenRoot matchOwner(U32 Index, U64 Grid) {
+  return readNotice(load(__nv_launch_owners[Index]), Grid);
 }
 
 /// A grid's root is nearly always the first of its set.
@@ -58,7 +64,7 @@ INLINE U32 firstRootFor(U64 Grid) { return Grid % RootSets * RootWays; }
 INLINE OpenRoot findRoot(U64 Grid) {
   OpenRoot Found = {};
   for (U32 Way = 0; Way != RootWays; ++Way)
-    if (OpenRoot Match = matchKey(firstRootFor(Grid) + Way, Grid))
+    if (OpenRoot Match = matchOwner(firstRootFor(Grid) + Way, Grid))
       Found = Match;
   return Found;
 }
@@ -69,14 +75,14 @@ INLINE U32 claimRoot(U32 First, U32 Count) {
 #pragma nounroll
   for (U32 I = 0; I != Count; ++I)
     if (U32 Index = (First + I) % RootCount;
-        replace(__nv_launch_keys[Index], 0, ClosedRoot))
+        replace(__nv_launch_owners[Index], 0, ClosedRoot))
       return Index;
   return RootCount;
 }
 
 INLINE void releaseRoot(U32 Index) {
   release();
-  store(__nv_launch_keys[Index], 0);
+  store(__nv_launch_owners[Index], 0);
 }
 
 /// Keeps a later grid with the same id, as in a graph, out of this root. All
@@ -89,7 +95,7 @@ INLINE void closeRoot(U32 Index) {
       replace(Notice, Seen, 0);
   }
   if (threadIndex().X == blockSize().X - 1) {
-    store(__nv_launch_keys[Index], ClosedRoot);
+    store(__nv_launch_owners[Index], ClosedRoot);
     store(__nv_launch_direct[Grid % RootCount], 0);
   }
 }
@@ -106,9 +112,9 @@ OUTLINE OpenRoot openRoot(const WorkerDescriptor &W, const Forecast &F,
     return {};
   }
   __nv_launch_roots[Index].Grid = Grid;
-  RootKey Key = {Grid, Team.Threads / WarpSize, Team.Shared / SharedUnit};
-  store(__nv_launch_keys[Index], __builtin_bit_cast(U64, Key));
-  return {Index, U32(Key.TeamWarps), U32(Key.SharedUnits)};
+  OpenRoot Open = {Index, Team.Threads / WarpSize, Team.Shared / SharedUnit};
+  store(__nv_launch_owners[Index], noticeOf(Grid, Open));
+  return Open;
 }
 
 OUTLINE OpenRoot joinRoot(const WorkerDescriptor &W, const Forecast &F,
@@ -120,7 +126,7 @@ OUTLINE OpenRoot joinRoot(const WorkerDescriptor &W, const Forecast &F,
       return Found;
     while (load(Set.Lock)) {
       pause(300);
-      if (OpenRoot Found = matchKey(firstRootFor(Grid), Grid))
+      if (OpenRoot Found = matchOwner(firstRootFor(Grid), Grid))
         return Found;
     }
   } while (exchange(Set.Lock, 1));
@@ -145,36 +151,21 @@ OUTLINE OpenRoot findOrOpenRoot(const WorkerDescriptor &W, const Forecast &F,
   if (volume(gridSize()) * volume(blockSize()) <= SmallGrid)
     return joinRoot(W, F, ForTail);
 
-  U64 Pending = gridKey() << NoticeShift;
+  U64 Pending = noticeOf(gridKey(), {});
   U64 &Notice = __nv_launch_notices[multiprocessor() % NoticeBoards]
                                    [gridKey() % BoardNotices];
   for (;;) {
     U64 Seen = load(Notice);
     if (Seen == Pending)
       pause(200);
-    else if (Seen >> NoticeShift == gridKey())
-      return __builtin_bit_cast(OpenRoot, U32(Seen - Pending));
+    else if (OpenRoot Known = readNotice(Seen, gridKey()))
+      return Known;
     else if (replace(Notice, Seen, Pending))
       break;
   }
   OpenRoot Found = joinRoot(W, F, ForTail);
-  replace(Notice, Pending,
-          Found ? Pending | __builtin_bit_cast(U32, Found) : 0);
+  replace(Notice, Pending, Found ? noticeOf(gridKey(), Found) : 0);
   return Found;
-}
-
-/// This leaves most of the default 2048 pending launches to others.
-constexpr U32 MostDirect = 512;
-
-/// Counts a real launch by this grid, unless it has made many.
-INLINE bool mayLaunchDirectly(U64 Grid) {
-  U64 &Word = __nv_launch_direct[Grid % RootCount];
-  for (U64 Seen; (Seen = load(Word)) >> 16 != Grid;)
-    replace(Word, Seen, Grid << 16);
-  for (U64 Seen; (Seen = load(Word)) % 0x10000 < MostDirect;)
-    if (replace(Word, Seen, Seen + 1))
-      return true;
-  return false;
 }
 
 #endif // LLVM_CLANG_RUNTIME_CUDA_LAUNCH_ROOTTABLE_H

@@ -29,16 +29,16 @@
 
 HOOK U32 __nv_launch_from_root(const KernelDescriptor *K,
                                CONFIGURATION_PARAMETERS, const void *Arguments,
-                               const WorkerDescriptor *W, U32 LoneThreads,
+                               const WorkerDescriptor *W, U32 Habits,
                                RootThread *Thread) {
-  return launchFromRoot(*W, *K, CONFIGURATION, Arguments, LoneThreads, *Thread);
+  return launchFromRoot(*W, *K, CONFIGURATION, Arguments, Habits, *Thread);
 }
 
 /// The same, for a kernel whose registers cannot be limited.
 extern "C" __attribute__((device, noinline)) U32 __nv_launch_from_root_apart(
     const KernelDescriptor *K, CONFIGURATION_PARAMETERS, const void *Arguments,
-    const WorkerDescriptor *W, U32 LoneThreads, RootThread *Thread) {
-  return launchFromRoot(*W, *K, CONFIGURATION, Arguments, LoneThreads, *Thread);
+    const WorkerDescriptor *W, U32 Habits, RootThread *Thread) {
+  return launchFromRoot(*W, *K, CONFIGURATION, Arguments, Habits, *Thread);
 }
 
 HOOK U64 __nv_launch_root_stream(RootThread *Thread) {

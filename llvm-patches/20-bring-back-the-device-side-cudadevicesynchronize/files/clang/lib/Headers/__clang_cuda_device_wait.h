@@ -46,27 +46,28 @@ inline size_t &__sync_depth() {
   return __depth;
 }
 
-/// Whether \p __status is that refusal. If so, it is no longer the last error.
-inline bool __forgive(cudaLimit __limit, cudaError_t __status) {
-  return __limit == cudaLimitDevRuntimeSyncDepth &&
-         __status == cudaErrorUnsupportedLimit && (cudaGetLastError(), true);
+/// Whether the current device would refuse \p __limit for that reason.
+inline bool __is_ours(cudaLimit __limit) {
+  int __device = 0, __major = 0;
+  return __limit == cudaLimitDevRuntimeSyncDepth && !cudaGetDevice(&__device) &&
+         !cudaDeviceGetAttribute(&__major, cudaDevAttrComputeCapabilityMajor,
+                                 __device) &&
+         __major >= 9;
 }
 } // namespace __clang_cuda
 
 extern "C" inline cudaError_t __clang_cuda_set_limit(cudaLimit __limit,
                                                      size_t __value) {
-  cudaError_t __status = __clang_cuda::__nv_set_limit(__limit, __value);
-  if (!__clang_cuda::__forgive(__limit, __status))
-    return __status;
+  if (!__clang_cuda::__is_ours(__limit))
+    return __clang_cuda::__nv_set_limit(__limit, __value);
   __clang_cuda::__sync_depth() = __value;
   return cudaSuccess;
 }
 
 extern "C" inline cudaError_t __clang_cuda_get_limit(size_t *__value,
                                                      cudaLimit __limit) {
-  cudaError_t __status = __clang_cuda::__nv_get_limit(__value, __limit);
-  if (!__clang_cuda::__forgive(__limit, __status))
-    return __status;
+  if (!__clang_cuda::__is_ours(__limit))
+    return __clang_cuda::__nv_get_limit(__value, __limit);
   *__value = __clang_cuda::__sync_depth();
   return cudaSuccess;
 }

@@ -72,7 +72,15 @@ struct WorkerDescriptor {
 constexpr unsigned IndexWords = 12;
 
 /// The state of a root grid's thread, which starts as zeros.
-constexpr unsigned RootThreadBytes = 12;
+constexpr unsigned RootThreadBytes = 16;
+
+/// What the launches of a root kernel are like.
+enum RootHabits : unsigned {
+  /// A grid of up to this many threads makes too few to repay a worker.
+  LoneThreadsMask = 3,
+  /// None is in a loop.
+  BoundedLaunches = 4,
+};
 
 /// The alignment of a task's arguments, and of a thread's frame.
 constexpr unsigned RecordAlignment = 16;

@@ -196,15 +196,19 @@ Constant *WorkerBuilder::createWorker(Kernel &Root, ArrayRef<Kernel *> Family,
   return getGeneric(Descriptor);
 }
 
-/// Returns the size up to which a grid makes two launches at most, of kernels
-/// that launch nothing. A worker would only delay those.
-static unsigned findLoneThreads(Kernel &Root) {
+/// Returns the RootHabits. A worker would only delay a grid that makes two
+/// launches at most, of kernels that launch nothing.
+static unsigned findHabits(Kernel &Root) {
   CycleInfo Cycles;
   Cycles.compute(*Root.Flat);
-  bool IsBounded = none_of(Root.Edges, [&](Kernel::Edge E) {
-    return E.Child->has(Launches) || Cycles.getCycle(E.Launch->getParent());
-  });
-  return IsBounded && !Root.Edges.empty() ? 2 / Root.Edges.size() : 0;
+  auto Repeats = [&](Kernel::Edge E) {
+    return Cycles.getCycle(E.Launch->getParent());
+  };
+  auto GoesOn = [](Kernel::Edge E) { return E.Child->has(Launches); };
+  if (Root.Edges.empty() || any_of(Root.Edges, Repeats))
+    return 0;
+  return BoundedLaunches |
+         (any_of(Root.Edges, GoesOn) ? 0 : 2 / Root.Edges.size());
 }
 
 /// Inlined launches must not cost a root its occupancy, or its largest blocks.
@@ -237,7 +241,7 @@ void WorkerBuilder::rewriteRoot(Kernel &Root, Constant *Worker) {
         .CreateStore(Constant::getNullValue(Ty), Thread);
     lowerMarkers(F, [&](Function &Child) { return getDescriptor(Child); },
                  Root.IsDemanding ? "from_root_apart" : "from_root",
-                 {Worker, B.getInt32(findLoneThreads(Root)), Thread});
+                 {Worker, B.getInt32(findHabits(Root)), Thread});
   }
   inlineHooks(F, FAM);
   moveBody(F, *Root.Entry, FAM);
