@@ -13,6 +13,19 @@ use rayon::prelude::*;
 use crate::files;
 use crate::process::{self, Run};
 
+/// The Debian release that this machine runs.
+pub fn codename() -> Result<String> {
+    let release = fs::read_to_string("/etc/os-release")?;
+    let field = |name| release.lines().find_map(|line| line.strip_prefix(name));
+    ensure!(
+        field("ID=") == Some("debian"),
+        "this needs Debian's packages; on another distribution, build with `--source DIR`"
+    );
+    Ok(field("VERSION_CODENAME=")
+        .context("/etc/os-release has no codename")?
+        .into())
+}
+
 pub struct Apt {
     state: tempfile::TempDir,
 }
@@ -20,13 +33,7 @@ pub struct Apt {
 impl Apt {
     /// Reads the package lists of `components` from the machine's own Debian mirrors.
     pub fn update(scratch: &Path, components: &str) -> Result<Self> {
-        let release = fs::read_to_string("/etc/os-release")?;
-        let field = |name| release.lines().find_map(|line| line.strip_prefix(name));
-        ensure!(
-            field("ID=") == Some("debian"),
-            "this needs Debian's packages; on another distribution, build with `--source DIR`"
-        );
-        let codename = field("VERSION_CODENAME=").context("/etc/os-release has no codename")?;
+        let codename = codename()?;
         let targets = Command::new("apt-get")
             .args(["indextargets", "--no-release-info", "--format"])
             .args(["$(REPO_URI) $(RELEASE)", "Component: main"])
@@ -36,7 +43,7 @@ impl Apt {
         for dir in ["lists/partial", "archives/partial", "empty"] {
             fs::create_dir_all(state.path().join(dir))?;
         }
-        let sources = sources_list(&targets, codename, components);
+        let sources = sources_list(&targets, &codename, components);
         fs::write(state.path().join("sources.list"), sources)?;
         let apt = Self { state };
         apt.command("apt-get")
@@ -71,6 +78,17 @@ impl Apt {
             .find_map(|line| line.trim().strip_prefix("Candidate: "))
             .map(String::from)
             .with_context(|| format!("this machine's apt sources have no package {package}"))
+    }
+
+    /// Whether all of `binaries`, and `source`, are to be had in `version`.
+    pub fn offers(&self, binaries: &[&str], source: &str, version: &str) -> Result<bool> {
+        let mut madison = self.command("apt-cache");
+        let table = madison.arg("madison").args(binaries).arg(source).text()?;
+        let has = |name: &&str| {
+            let start = [*name, version];
+            (table.lines()).any(|row| row.split('|').map(str::trim).take(2).eq(start))
+        };
+        Ok(binaries.iter().chain([&source]).all(has))
     }
 
     /// Unpacks `packages`, and those of their dependencies that the machine lacks.
@@ -119,11 +137,12 @@ impl Apt {
 
 /// Binary and source lines for those of apt's `URI SUITE` targets that belong to the release.
 fn sources_list(targets: &str, codename: &str, components: &str) -> String {
-    let of_release = |line: &&str| {
-        line.split_once(' ')
-            .is_some_and(|(_, suite)| suite.starts_with(codename))
-    };
-    let mirrors: BTreeSet<_> = targets.lines().filter(of_release).collect();
+    let mirrors: BTreeSet<_> = targets
+        .lines()
+        .filter_map(|line| line.rsplit_once(' '))
+        .filter(|(_, suite)| suite.starts_with(codename))
+        .map(|(uri, suite)| format!("{} {suite}", uri.replace(' ', "%20")))
+        .collect();
     mirrors
         .iter()
         .flat_map(|mirror| ["deb", "deb-src"].map(|kind| format!("{kind} {mirror} {components}\n")))

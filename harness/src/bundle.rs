@@ -1,21 +1,18 @@
 //! Bundles: compiled cases and this program as their runner, in one `.tar.xz`.
 
-use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
 use fs_err as fs;
-use liblzma::read::XzDecoder;
-use liblzma::stream::{Check, Filters, LzmaOptions, MtStreamBuilder};
-use liblzma::write::XzEncoder;
 use serde::{Deserialize, Serialize};
 
+use crate::archive::{self, MANIFEST};
 use crate::program::{MAIN, Program};
-use crate::{cases, files, progress};
+use crate::{cases, files, progress, stored};
 
 const FORMAT: u32 = 1;
 const TOP: &str = "cdp-bundle";
-const MANIFEST: &str = "manifest.json";
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -25,36 +22,7 @@ struct Manifest {
 }
 
 pub fn pack(programs: &[Program], output: &Path) -> Result<()> {
-    let dir = std::path::absolute(output)?.with_file_name("");
-    let mut file = tempfile::NamedTempFile::new_in(&dir)
-        .with_context(|| format!("cannot write {}", output.display()))?;
-    progress::step("packing the bundle", || write_archive(programs, &mut file))?;
-    let size = file.persist(output)?.metadata()?.len() as f64 / f64::from(1 << 20);
-    fs::set_permissions(output, std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
-    progress::announce(&format!(
-        "{}: {} programs, {size:.1} MiB",
-        output.display(),
-        programs.len()
-    ));
-    Ok(())
-}
-
-fn write_archive(programs: &[Program], output: impl Write) -> Result<()> {
-    // Every program holds the same runtime library, so a window that spans two stores it once.
-    let mut options = LzmaOptions::new_preset(1)?;
-    options.dict_size(16 << 20);
-    let mut filters = Filters::new();
-    filters.lzma2(&options);
-    let stream = MtStreamBuilder::new()
-        .threads(rayon::current_num_threads().try_into()?)
-        .block_size(64 << 20)
-        .filters(filters)
-        .check(Check::Crc64)
-        .encoder()?;
-    let mut archive = tar::Builder::new(XzEncoder::new_stream(output, stream));
-    let top = Path::new(TOP);
-    archive.append_path_with_name(std::env::current_exe()?, top.join("cdp"))?;
-
+    let mut contents = vec![(std::env::current_exe()?, "cdp".into())];
     let mut manifest = Manifest {
         format: FORMAT,
         programs: programs.to_vec(),
@@ -69,19 +37,17 @@ fn write_archive(programs: &[Program], output: impl Write) -> Result<()> {
             let packed = Path::new(compiler).join(&program.name);
             for file in files::list(dir)? {
                 if file == Path::new(MAIN) || file.extension().is_some_and(|it| it == "so") {
-                    archive
-                        .append_path_with_name(dir.join(&file), top.join(&packed).join(&file))?;
+                    contents.push((fs::canonicalize(dir.join(&file))?, packed.join(file)));
                 }
             }
             *dir = packed;
         }
     }
-    let mut json = tempfile::NamedTempFile::new()?;
-    json.write_all(&serde_json::to_vec_pretty(&manifest)?)?;
-    json.as_file()
-        .set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))?;
-    archive.append_path_with_name(json.path(), top.join(MANIFEST))?;
-    archive.into_inner()?.finish()?;
+    progress::step("packing the bundle", || {
+        archive::write(output, TOP, &manifest, &contents)
+    })?;
+    let (count, size) = (programs.len(), ByteSize(fs::metadata(output)?.len()));
+    progress::announce(&format!("{}: {count} programs, {size}", output.display()));
     Ok(())
 }
 
@@ -102,27 +68,15 @@ impl Bundle {
 
     fn read(path: &Path) -> Result<Self> {
         let unpacked = tempfile::tempdir()?;
-        let mut dir = fs::canonicalize(path)?;
-        if path.is_file() {
-            let mut archive = tar::Archive::new(XzDecoder::new(fs::File::open(path)?));
-            archive.unpack(unpacked.path())?;
-            // The last checksum comes after the end of the tar data.
-            std::io::copy(&mut archive.into_inner(), &mut std::io::sink())?;
-            dir = unpacked.path().join(TOP);
-        }
-        let json: serde_json::Value = serde_json::from_slice(&fs::read(dir.join(MANIFEST))?)?;
-        ensure!(
-            json["format"] == FORMAT,
-            "its format is {}, and this cdp reads {FORMAT}: use the cdp inside it",
-            json["format"]
-        );
-        let Manifest { mut programs, .. } = serde_json::from_value(json)?;
+        let dir = match path.is_file() {
+            true => archive::unpack(path, TOP, unpacked.path())?,
+            false => fs::canonicalize(path)?,
+        };
+        let Manifest { mut programs, .. } = stored::read(&dir.join(MANIFEST), FORMAT)?;
         for program in &mut programs {
             for packed in std::iter::once(&mut program.dir).chain(&mut program.reference) {
                 ensure!(
-                    packed
-                        .components()
-                        .all(|part| matches!(part, Component::Normal(_))),
+                    files::is_inside(packed),
                     "{} is outside it",
                     packed.display()
                 );

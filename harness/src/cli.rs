@@ -55,6 +55,9 @@ pub enum Command {
         selection: Selection,
         #[command(flatten)]
         timing: Timing,
+        /// Time how long the cases take to build, which needs no GPU
+        #[arg(long, conflicts_with = "no_nvcc")]
+        builds: bool,
     },
     /// Draw the results that `bench --json` wrote
     Chart {
@@ -88,6 +91,15 @@ pub enum Command {
     },
     /// Run clang-format and clang-tidy on the project's C++, and clippy on the inspector
     Lint,
+    /// Say what this machine has, and how to mend what it lacks
+    Doctor {
+        /// Count a missing driver or GPU as a problem
+        #[arg(long)]
+        require_gpu: bool,
+    },
+    /// Builds and downloads
+    #[command(subcommand)]
+    Cache(CacheCommand),
     /// The patched compiler
     #[command(subcommand)]
     Toolchain(ToolchainCommand),
@@ -209,6 +221,30 @@ pub enum ToolchainCommand {
     },
     /// Print its prefix, building it if need be
     Path,
+    /// Write it as a relocatable archive, with a checksum beside it
+    Pack {
+        #[arg(short, long, default_value = "clang-cdp.tar.xz")]
+        output: PathBuf,
+    },
+    /// Take it from such an archive, in place of building it
+    Install {
+        archive: PathBuf,
+        /// Put it in this new directory, and not in the cache
+        #[arg(long, value_name = "DIR")]
+        prefix: Option<PathBuf>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum CacheCommand {
+    /// Print each entry and its size
+    List,
+    /// Remove all but the current toolchain, its LLVM and its toolkit
+    Clean {
+        /// Remove those too
+        #[arg(long)]
+        all: bool,
+    },
 }
 
 #[derive(Subcommand)]

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use crate::cache;
 use crate::process::Run;
 
 /// The tag of the source that the series applies to.
@@ -48,6 +49,16 @@ impl Repo {
             .env_remove("GIT_DIR")
             .env_remove("GIT_INDEX_FILE");
         command
+    }
+
+    /// Keeps others out of a repository in the cache, and clears up after a git that was killed.
+    pub fn lock(&self) -> Result<std::fs::File> {
+        let lock = cache::lock(&self.dir)?;
+        let stale = self.dir.join(".git/index.lock");
+        if stale.exists() {
+            fs_err::remove_file(stale)?;
+        }
+        Ok(lock)
     }
 
     /// A scratch index that starts as `commit`.

@@ -4,6 +4,8 @@ use anyhow::{Context, Result, ensure};
 use cudarc::driver::result::{device, init};
 use cudarc::driver::sys::{self, CUdevice_attribute as Attribute};
 
+use crate::toolkit::Version;
+
 /// The target when there is no GPU to ask.
 pub const DEFAULT_ARCH: &str = "sm_90";
 
@@ -12,15 +14,24 @@ pub struct Gpu {
     pub arch: String,
 }
 
+/// The newest CUDA that the driver runs, or why there is no driver.
+pub fn driver_version() -> Result<Version> {
+    // SAFETY: this only tries to load the driver's library.
+    let has_driver = unsafe { sys::is_culib_present() };
+    ensure!(
+        has_driver,
+        "no NVIDIA driver is installed (libcuda.so.1 was not found)"
+    );
+    let mut number = 0;
+    // SAFETY: the library is there, and this needs no initialisation.
+    unsafe { sys::cuDriverGetVersion(&mut number) }.result()?;
+    Ok(Version::from_number(number.try_into()?))
+}
+
 impl Gpu {
     /// The first GPU, or why there is none.
     pub fn detect() -> Result<Self> {
-        // SAFETY: this only tries to load the driver's library.
-        let has_driver = unsafe { sys::is_culib_present() };
-        ensure!(
-            has_driver,
-            "no NVIDIA driver is installed (libcuda.so.1 was not found)"
-        );
+        driver_version()?;
         let gpu = init()
             .and_then(|()| device::get(0))
             .context("the NVIDIA driver found no usable GPU")?;

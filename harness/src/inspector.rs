@@ -36,7 +36,7 @@ pub struct Inspector {
 impl Inspector {
     pub fn ensure(workspace: &Workspace) -> Result<Self> {
         let (llvm, libraries) = llvm_dirs(&workspace.origin);
-        let source = source_dir(workspace);
+        let source = source_dir(workspace)?;
         let mut inputs = vec![llvm.into_os_string().into_encoded_bytes()];
         for file in ["Cargo.toml", "Cargo.lock", "src/main.rs"] {
             inputs.push(fs::read(source.join(file))?);
@@ -46,8 +46,10 @@ impl Inspector {
                 .cache
                 .path(format!("inspector-{}", cache::key(inputs))),
             |dir| {
+                // An installed toolchain came without LLVM's libraries.
+                workspace.origin.source()?;
                 progress::step("building the IR inspector", || {
-                    cargo(workspace, "build").run()
+                    cargo(workspace, "build")?.run()
                 })?;
                 fs::copy(
                     target_dir(workspace).join("debug").join(PROGRAM),
@@ -73,20 +75,20 @@ impl Inspector {
 }
 
 /// A cargo command for the inspector's package.
-pub fn cargo(workspace: &Workspace, subcommand: &str) -> Command {
+pub fn cargo(workspace: &Workspace, subcommand: &str) -> Result<Command> {
     let (llvm, libraries) = llvm_dirs(&workspace.origin);
     let mut command = Command::new("cargo");
     crate::process::prepend_path(&mut command, "LD_LIBRARY_PATH", &libraries);
     command
         .args([subcommand, "--locked", "--manifest-path"])
-        .arg(source_dir(workspace).join("Cargo.toml"))
+        .arg(source_dir(workspace)?.join("Cargo.toml"))
         .env("CARGO_TARGET_DIR", target_dir(workspace))
         .env("LLVM_SYS_221_PREFIX", llvm);
-    command
+    Ok(command)
 }
 
-fn source_dir(workspace: &Workspace) -> PathBuf {
-    workspace.project.join("harness/inspect")
+fn source_dir(workspace: &Workspace) -> Result<PathBuf> {
+    Ok(workspace.project()?.join("harness/inspect"))
 }
 
 fn target_dir(workspace: &Workspace) -> PathBuf {

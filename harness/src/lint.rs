@@ -8,21 +8,39 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use crate::process::Run;
+use crate::series::Series;
 use crate::toolchain::debian::{DEBIAN, Debian};
 use crate::toolchain::overlay::Overlay;
 use crate::workspace::Workspace;
-use crate::{files, inspector, progress};
+use crate::{cache, files, inspector, progress};
 
 pub fn run(workspace: &Workspace) -> Result<()> {
     let debian = workspace.origin.debian("`cdp lint`")?;
-    let overlay = Overlay::prepare(debian, &workspace.series()?)?;
-    let source = &debian.source;
+    let series = workspace.series()?;
+    // The entry says only that this series passed these checks.
+    let key = cache::key([&series.key(), include_str!("lint.rs")]);
+    cache::ensure(workspace.cache.path("lint").join(key), |_| {
+        lint_series(debian, &series)
+    })?;
 
     let mut commands = Vec::new();
-    let cases = workspace.project.join("cases");
-    for file in files::list(&cases)?.iter().filter(|file| is_cpp(file)) {
-        commands.push(format_check(debian, &cases.join(file)));
+    for dir in ["cases", "jit"] {
+        let dir = workspace.project()?.join(dir);
+        let ours = files::list(&dir)?.into_iter().filter(|file| is_cpp(file));
+        let mut command = format_check(debian);
+        command.args(ours.map(|file| dir.join(file)));
+        commands.push(command);
     }
+    let mut clippy = inspector::cargo(workspace, "clippy")?;
+    clippy.args(["--all-targets", "--", "-Dwarnings"]);
+    commands.push(clippy);
+    run_all(commands)
+}
+
+fn lint_series(debian: &Debian, series: &Series) -> Result<()> {
+    let overlay = Overlay::prepare(debian, series)?;
+    let source = &debian.source;
+    let mut commands = Vec::new();
     let is_ours =
         |file: &&std::path::PathBuf| is_cpp(file) && !file.iter().any(|part| part == "test");
     for file in source
@@ -37,8 +55,8 @@ pub fn run(workspace: &Workspace) -> Result<()> {
             .text()?;
         let ranges = added_lines(&diff)?;
         if !ranges.is_empty() {
-            let mut command = format_check(debian, &source.dir.join(file));
-            command.args(ranges);
+            let mut command = format_check(debian);
+            command.args(ranges).arg(source.dir.join(file));
             commands.push(command);
         }
     }
@@ -71,11 +89,10 @@ pub fn run(workspace: &Workspace) -> Result<()> {
             .args([database.path(), &unit.file]);
         commands.push(command);
     }
+    run_all(commands)
+}
 
-    let mut clippy = inspector::cargo(workspace, "clippy");
-    clippy.args(["--all-targets", "--", "-Dwarnings"]);
-    commands.push(clippy);
-
+fn run_all(commands: Vec<Command>) -> Result<()> {
     progress::announce(&format!("running {} lint commands", commands.len()));
     let errors: Vec<_> = commands
         .into_par_iter()
@@ -92,12 +109,12 @@ pub fn run(workspace: &Workspace) -> Result<()> {
 
 fn is_cpp(file: &Path) -> bool {
     file.extension()
-        .is_some_and(|it| it == "cpp" || it == "cu" || it == "h")
+        .is_some_and(|it| ["c", "cpp", "cu", "h"].iter().any(|known| it == *known))
 }
 
-fn format_check(debian: &Debian, file: &Path) -> Command {
+fn format_check(debian: &Debian) -> Command {
     let mut command = debian.llvm_tool("clang-format");
-    command.args(["--dry-run", "--Werror"]).arg(file);
+    command.args(["--dry-run", "--Werror"]);
     command
 }
 

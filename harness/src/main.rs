@@ -1,6 +1,8 @@
 //! `cdp` builds the patched clang, and compiles, checks and times CUDA programs with it.
 
+mod advice;
 mod apt;
+mod archive;
 mod bench;
 mod bundle;
 mod cache;
@@ -8,6 +10,7 @@ mod cases;
 mod cli;
 mod cmake;
 mod compiler;
+mod doctor;
 mod files;
 mod generate;
 mod git;
@@ -22,6 +25,7 @@ mod progress;
 mod report;
 mod run;
 mod series;
+mod stored;
 mod toolchain;
 mod toolkit;
 mod workspace;
@@ -33,14 +37,16 @@ use clap::Parser;
 
 use bundle::Bundle;
 use cases::suite::Suite;
-use cli::{Cli, Command, PatchesCommand, Replay, ToolchainCommand, ToolkitCommand};
+use cli::{CacheCommand, Cli, Command, PatchesCommand, Replay, ToolchainCommand, ToolkitCommand};
 use series::tree;
 use toolchain::Origin;
 use workspace::Workspace;
 
 fn main() -> ExitCode {
     dispatch(Cli::parse()).unwrap_or_else(|error| {
-        eprintln!("cdp: error: {error:#}");
+        let error = format!("{error:#}");
+        eprintln!("cdp: error: {error}");
+        advice::on(&error).inspect(|advice| progress::announce(advice));
         ExitCode::FAILURE
     })
 }
@@ -56,11 +62,22 @@ fn dispatch(Cli { command, setup }: Cli) -> Result<ExitCode> {
             bless,
         } => {
             let workspace = open()?;
-            cases::snapshot::configure(&workspace.project, bless);
+            cases::snapshot::configure(workspace.project()?, bless);
             let checks = Suite::load(&workspace, &selection)?.checks(&workspace)?;
             return report::run(checks, &report);
         }
-        Command::Bench { selection, timing } => {
+        Command::Bench {
+            selection,
+            timing,
+            builds: true,
+        } => {
+            bench::builds::run(Suite::load(&open()?, &selection)?.plain_builds()?, &timing)?;
+        }
+        Command::Bench {
+            selection,
+            timing,
+            builds: false,
+        } => {
             let mut suite = Suite::load(&open()?, &selection)?;
             suite.keep_benchmarks();
             bench::run(&suite.programs()?, &timing)?;
@@ -75,6 +92,9 @@ fn dispatch(Cli { command, setup }: Cli) -> Result<ExitCode> {
         Command::Lint => lint::run(&open()?)?,
         Command::Toolchain(command) => toolchain(&open()?, &command)?,
         Command::Toolkit(ToolkitCommand::Path) => println!("{}", open()?.toolkit()?.root.display()),
+        Command::Doctor { require_gpu } => return doctor::run(&open()?, require_gpu),
+        Command::Cache(CacheCommand::List) => cache::manage::list(&open()?)?,
+        Command::Cache(CacheCommand::Clean { all }) => cache::manage::clean(&open()?, all)?,
         Command::Patches(command) => patches(&open()?, command)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -107,6 +127,10 @@ fn toolchain(workspace: &Workspace, command: &ToolchainCommand) -> Result<()> {
             let clang = workspace.toolchain()?.program("clang++");
             progress::announce(&format!("the compiler is {}", clang.display()));
         }
+        (ToolchainCommand::Pack { output }, _) => toolchain::pack::pack(workspace, output)?,
+        (ToolchainCommand::Install { archive, prefix }, _) => {
+            toolchain::pack::install(workspace, archive, prefix.as_deref())?;
+        }
         (ToolchainCommand::Path, _) => println!("{}", workspace.toolchain()?.prefix.display()),
     }
     Ok(())
@@ -119,7 +143,7 @@ fn patches(workspace: &Workspace, command: PatchesCommand) -> Result<()> {
             &workspace.origin.source()?,
             &dir,
         ),
-        PatchesCommand::Save { dir } => tree::save(&tree::open(&dir)?, &workspace.patches_dir()),
+        PatchesCommand::Save { dir } => tree::save(&tree::open(&dir)?, &workspace.patches_dir()?),
         PatchesCommand::Export { dir } => tree::export(
             &workspace.saved_series()?,
             &workspace.origin.source()?,

@@ -1,10 +1,12 @@
 //! Running other programs, with errors that name the command and quote its output.
 
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use rustix::process::{Signal, set_parent_process_death_signal};
 
 /// Ways to run a command that must succeed.
 pub trait Run {
@@ -64,6 +66,10 @@ pub fn prepend_path(command: &mut Command, variable: &str, dir: &Path) {
 
 /// Runs a command that may fail.
 pub fn output(command: &mut Command) -> Result<Output> {
+    // A build that outlived a killed `cdp` would go on writing to the cache, with no lock.
+    let end_with_us = || Ok(set_parent_process_death_signal(Some(Signal::TERM))?);
+    // SAFETY: that makes one system call, and allocates nothing.
+    unsafe { command.pre_exec(end_with_us) };
     command
         .output()
         .with_context(|| format!("cannot start `{}`", command.get_program().display()))

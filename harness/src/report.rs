@@ -62,6 +62,11 @@ impl Check {
 }
 
 pub fn run(checks: Vec<Check>, options: &Report) -> Result<ExitCode> {
+    run_with_log(checks, options, None)
+}
+
+/// With no `logfile`, the progress goes to standard output.
+fn run_with_log(checks: Vec<Check>, options: &Report, logfile: Option<String>) -> Result<ExitCode> {
     let results = Arc::new(Mutex::new(Vec::new()));
     let trials = checks.into_iter().map(|check| {
         let (results, require_gpu) = (Arc::clone(&results), options.require_gpu);
@@ -76,6 +81,7 @@ pub fn run(checks: Vec<Check>, options: &Report) -> Result<ExitCode> {
     });
     let arguments = Arguments {
         quiet: options.quiet,
+        logfile,
         ..Arguments::default()
     };
     let totals = libtest_mimic::run(&arguments, trials.collect());
@@ -102,4 +108,47 @@ fn junit_status(result: &Result<Option<String>, String>) -> TestCaseStatus {
     };
     status.set_message(message.as_str());
     status
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::program::tests::shell_program;
+
+    #[test]
+    fn a_hang_a_crash_and_a_panic_are_reported_and_the_rest_still_run() {
+        let dir = tempfile::tempdir().unwrap();
+        let running = |name: &str, script| {
+            let program = shell_program(&dir.path().join(name), script);
+            Check::new(name, "run", move || {
+                program.check().map(|()| Outcome::Passed)
+            })
+        };
+        let checks = vec![
+            running("hangs", "exec sleep 30"),
+            running("crashes", "kill -SEGV $$"),
+            Check::new("panics", "run", || panic!()),
+            Check::new("needs a <GPU>", "run", || Ok(Outcome::NoGpu("none".into()))),
+            running("passes", "echo ok"),
+        ];
+        let junit = dir.path().join("junit.xml");
+        let options = Report {
+            require_gpu: false,
+            junit: Some(junit.clone()),
+            quiet: true,
+        };
+        let status = run_with_log(checks, &options, Some("/dev/null".into()));
+        assert_eq!(status.unwrap(), ExitCode::FAILURE);
+        let xml = std::fs::read_to_string(junit).unwrap();
+        for part in [
+            r#"tests="5""#,
+            r#"failures="3""#,
+            "<skipped",
+            "stopped after",
+            "SIGSEGV",
+            "&lt;GPU",
+        ] {
+            assert!(xml.contains(part), "{part}: {xml}");
+        }
+    }
 }

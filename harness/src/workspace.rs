@@ -15,8 +15,8 @@ use crate::toolkit::Toolkit;
 const PATCHES: &str = "llvm-patches";
 
 pub struct Workspace {
-    /// The checkout around the current directory, or else the one that `cdp` was built from.
-    pub project: PathBuf,
+    /// The checkout around the current directory.
+    project: Option<PathBuf>,
     pub cache: Cache,
     pub origin: Origin,
     setup: Setup,
@@ -26,10 +26,8 @@ impl Workspace {
     pub fn open(setup: Setup) -> Result<Self> {
         let project = std::env::current_dir()?
             .ancestors()
-            .chain([Path::new(env!("CARGO_MANIFEST_DIR"))])
             .find(|dir| dir.join(PATCHES).is_dir() && dir.join("harness").is_dir())
-            .context("run this inside a checkout of clang-cdp")?
-            .to_owned();
+            .map(Path::to_owned);
         let cache = Cache::open(setup.cache.as_deref())?;
         let origin = match &setup.source {
             Some(checkout) => Origin::Checkout(Full::locate(&cache, checkout, setup.assertions)?),
@@ -43,13 +41,18 @@ impl Workspace {
         })
     }
 
-    pub fn patches_dir(&self) -> PathBuf {
-        self.project.join(PATCHES)
+    pub fn project(&self) -> Result<&Path> {
+        (self.project.as_deref()).context("run this inside a checkout of clang-cdp")
     }
 
-    /// The series as the project stores it.
+    pub fn patches_dir(&self) -> Result<PathBuf> {
+        Ok(self.project()?.join(PATCHES))
+    }
+
+    /// The series as the checkout stores it, or away from one, as this program carries it.
     pub fn saved_series(&self) -> Result<Series> {
-        Series::read(&self.patches_dir())
+        self.patches_dir()
+            .map_or_else(|_| Series::carried(), |dir| Series::read(&dir))
     }
 
     /// The series to build.
@@ -61,19 +64,24 @@ impl Workspace {
     }
 
     pub fn toolkit(&self) -> Result<Toolkit> {
-        match &self.setup.toolkit {
-            Some(name) => Toolkit::choose(&self.cache, name),
-            None => Toolkit::find(&self.cache),
-        }
+        Toolkit::ensure(&self.cache, self.setup.toolkit.as_deref())
+    }
+
+    pub fn present_toolkit(&self) -> Result<Option<Toolkit>> {
+        Toolkit::present(&self.cache, self.setup.toolkit.as_deref())
     }
 
     pub fn toolchain(&self) -> Result<Toolchain> {
-        let series = self.series()?;
-        Toolchain::ensure(
+        let (series, default_toolkit) = (self.series()?, Toolkit::ensure(&self.cache, None)?);
+        Toolchain::ensure(&self.cache, &self.origin, &series, &default_toolkit)
+    }
+
+    /// Where the toolchain is, or will be.
+    pub fn toolchain_prefix(&self) -> Result<PathBuf> {
+        Ok(Toolchain::locate(
             &self.cache,
             &self.origin,
-            &series,
-            &Toolkit::find(&self.cache)?,
-        )
+            &self.series()?,
+        ))
     }
 }

@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn a_tenfold_row_is_one_decade_long_and_its_name_stays_text() {
-        let chart = draw(&Results::parse(FORMAT_1).unwrap())
+        let chart = draw(&crate::bench::results::tests::parse(FORMAT_1).unwrap())
             .unwrap()
             .to_string();
         assert!(chart.contains(r#"width="130" x="440""#), "{chart}");

@@ -1,9 +1,8 @@
 //! `cdp bench`: time our builds beside nvcc's, checking the results of every run.
 
+pub mod builds;
 pub mod chart;
 mod results;
-
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
@@ -12,62 +11,84 @@ use crate::gpu::Gpu;
 use crate::program::{Benchmark, Program};
 use results::{Results, Row};
 
+/// Something to time both ways.
+struct Contest<'a> {
+    case: String,
+    label: String,
+    /// Returns the milliseconds of ours, and of nvcc's if there is one. Taking turns lets a drift in
+    /// the machine's clock affect both.
+    round: Box<dyn FnMut() -> Result<(f64, Option<f64>)> + 'a>,
+}
+
+impl<'a> Contest<'a> {
+    fn running(program: &'a Program, benchmark: &'a Benchmark) -> Self {
+        let time = |dir| {
+            let printed = program.execute(dir, &benchmark.arguments)?;
+            printed.context("it printed no time")
+        };
+        let theirs = move || program.reference.as_deref().map(time).transpose();
+        Self {
+            case: program.name.clone(),
+            label: benchmark.label.clone(),
+            round: Box::new(move || Ok((time(&program.dir)?, theirs().context("nvcc's build")?))),
+        }
+    }
+
+    fn measure(&mut self, rounds: u32) -> Result<Row> {
+        let times: Result<(Vec<_>, Vec<_>)> = (0..rounds).map(|_| (self.round)()).collect();
+        let (ours, theirs) = times?;
+        Ok(Row {
+            case: self.case.clone(),
+            label: self.label.clone(),
+            nvcc_ms: median(theirs.into_iter().flatten().collect()),
+            clang_ms: median(ours).context("no round was run")?,
+        })
+    }
+}
+
 pub fn run(programs: &[Program], options: &Timing) -> Result<()> {
-    let benchmarks: Vec<_> = programs
+    let contests: Vec<_> = programs
         .iter()
-        .flat_map(|program| program.run.benchmarks.iter().map(move |one| (program, one)))
+        .flat_map(|program| {
+            program
+                .run
+                .benchmarks
+                .iter()
+                .map(|it| Contest::running(program, it))
+        })
         .collect();
     ensure!(
-        !benchmarks.is_empty(),
+        !contests.is_empty(),
         "none of these cases has a `bench` directive"
     );
     let gpu = Gpu::detect()
         .context("benchmarks need a GPU; `cdp bundle` packs them for another machine")?;
+    hold(gpu.name, contests, options)
+}
 
-    println!("{}, median of {} rounds\n", gpu.name, options.rounds);
+fn hold(machine: String, contests: Vec<Contest>, options: &Timing) -> Result<()> {
+    println!("{machine}, median of {} rounds\n", options.rounds);
     println!(
         "| case | size | nvcc, ms | clang-cdp, ms | speed-up |\n| --- | --- | ---: | ---: | ---: |"
     );
     let (mut rows, mut failures) = (Vec::new(), 0);
-    for (program, benchmark) in benchmarks {
-        match measure(program, benchmark, options.rounds) {
+    for mut contest in contests {
+        match contest.measure(options.rounds) {
             Ok(row) => {
                 println!("{}", row.to_markdown());
                 rows.push(row);
             }
             Err(error) => {
-                eprintln!("{} ({}): {error:#}", program.name, benchmark.label);
+                eprintln!("{} ({}): {error:#}", contest.case, contest.label);
                 failures += 1;
             }
         }
     }
     if let Some(path) = &options.json {
-        Results::new(gpu.name, options.rounds, rows).write(path)?;
+        Results::new(machine, options.rounds, rows).write(path)?;
     }
     ensure!(failures == 0, "{failures} of the benchmarks failed");
     Ok(())
-}
-
-/// Alternates the two builds, so that a drift in the GPU's clock affects both.
-fn measure(program: &Program, benchmark: &Benchmark, rounds: u32) -> Result<Row> {
-    let time = |dir: &Path| {
-        program
-            .execute(dir, &benchmark.arguments)?
-            .context("it printed no time")
-    };
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for _ in 0..rounds {
-        ours.push(time(&program.dir)?);
-        if let Some(reference) = &program.reference {
-            theirs.push(time(reference).context("nvcc's build")?);
-        }
-    }
-    Ok(Row {
-        case: program.name.clone(),
-        label: benchmark.label.clone(),
-        nvcc_ms: median(theirs),
-        clang_ms: median(ours).context("no round was run")?,
-    })
 }
 
 fn median(mut values: Vec<f64>) -> Option<f64> {
@@ -92,13 +113,13 @@ mod tests {
             label: "small".into(),
             arguments: vec!["-c".into(), r#"cat "${0%/*}/says""#.into()],
         };
-        let row = measure(&program, &benchmark, 3).unwrap();
+        let row = Contest::running(&program, &benchmark).measure(3).unwrap();
         assert_eq!(
             row.to_markdown(),
             "| shell | small | 5.000 | 2.000 | 2.50x |"
         );
 
         files::write(&ours.path().join("says"), "time: 1 ms\nwrong\n").unwrap();
-        assert!(measure(&program, &benchmark, 1).is_err());
+        assert!(Contest::running(&program, &benchmark).measure(1).is_err());
     }
 }

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use fs_err as fs;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::files;
+use crate::{files, stored};
 
 const FORMAT: u32 = 1;
 
@@ -41,18 +40,8 @@ impl Results {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&fs::read_to_string(path)?)
+        stored::read(path, FORMAT)
             .with_context(|| format!("{} holds no usable benchmark results", path.display()))
-    }
-
-    pub fn parse(text: &str) -> Result<Self> {
-        let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
-        ensure!(
-            json["format"] == FORMAT,
-            "its format is {}, and this cdp reads {FORMAT}",
-            json["format"]
-        );
-        Ok(serde_json::from_value(json)?)
     }
 }
 
@@ -85,12 +74,16 @@ pub mod tests {
         {"case": "a<b", "label": "small", "nvcc_ms": 20.0, "clang_ms": 2.0},
         {"case": "c", "label": "large", "nvcc_ms": null, "clang_ms": 1.0}]}"#;
 
+    pub fn parse(text: &str) -> Result<Results> {
+        stored::parse(text, FORMAT)
+    }
+
     #[test]
     fn format_1_opens_whole_and_a_newer_one_is_refused() {
-        let results = Results::parse(&format!("\u{feff}{FORMAT_1}")).unwrap();
+        let results = parse(&format!("\u{feff}{FORMAT_1}")).unwrap();
         let original: serde_json::Value = serde_json::from_str(FORMAT_1).unwrap();
         assert_eq!(serde_json::to_value(results).unwrap(), original);
-        let newer = Results::parse(&FORMAT_1.replace(": 1,", ": 2,"));
+        let newer = parse(&FORMAT_1.replace(": 1,", ": 2,"));
         assert!(newer.is_err_and(|error| error.to_string().contains("format is 2")));
     }
 }

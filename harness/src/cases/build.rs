@@ -8,11 +8,12 @@ use anyhow::{Result, bail, ensure};
 use fs_err as fs;
 
 use super::{Case, PARTS};
+use crate::bench::builds::Builds;
 use crate::cache::{self, Cache};
 use crate::compiler::Compiler;
 use crate::process::{self, Run};
 use crate::program::{MAIN, Program};
-use crate::{cmake, files};
+use crate::{cmake, files, toolchain};
 
 /// A command, and the error that it must fail with if any.
 type Job = (Command, Option<String>);
@@ -86,25 +87,35 @@ impl Builder {
         self.cached(&self.our_builds(), case, jobs)
     }
 
+    fn nvcc(&self, case: &Case) -> Command {
+        let mut command = Command::new(self.compiler.toolkit.program("nvcc"));
+        command
+            .args(["-O3", "-rdc=true", "-std=c++17", "-w"])
+            .arg(format!("-arch={}", self.arch(case)))
+            .arg("-I")
+            .arg(&self.support)
+            .args(&case.spec.nvcc_flags);
+        command
+    }
+
     pub fn link_reference(&self, case: &Case) -> Result<Option<PathBuf>> {
         if !(self.with_reference && case.spec.has_reference) {
             return Ok(None);
         }
-        let mut command = Command::new(self.compiler.toolkit.program("nvcc"));
-        command
-            .args([
-                "-O3",
-                "-rdc=true",
-                "-std=c++17",
-                "-w",
-                &format!("-arch={}", self.arch(case)),
-                "-I",
-            ])
-            .arg(&self.support)
-            .args(&case.spec.nvcc_flags);
-        let jobs = vec![(with_sources(command, case), None)];
+        let jobs = vec![(with_sources(self.nvcc(case), case), None)];
         self.cached(&self.cache.path("nvcc-builds"), case, jobs)
             .map(Some)
+    }
+
+    /// The two builds as a user would make them, with no verifier.
+    pub fn plain_builds(&self, case: &Case) -> Builds {
+        let mut clang = with_sources(self.clang(case), case);
+        clang.arg("-fno-verify-intermediate-code");
+        (
+            case.name.clone(),
+            clang,
+            with_sources(self.nvcc(case), case),
+        )
     }
 
     pub fn program(&self, case: &Case) -> Result<Program> {
@@ -118,7 +129,7 @@ impl Builder {
 
     /// They go when their toolchain does.
     fn our_builds(&self) -> PathBuf {
-        self.compiler.toolchain.prefix.join("case-builds")
+        self.compiler.toolchain.prefix.join(toolchain::CASE_BUILDS)
     }
 
     fn step(&self, case: &Case, words: &[String]) -> Result<Command> {

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::build::Builder;
 use super::snapshot::{self, Language};
 use super::{Case, discover, layout, select};
+use crate::bench::builds::Builds;
 use crate::cli::Selection;
 use crate::compiler::Compiler;
 use crate::inspector::Inspector;
@@ -27,7 +28,7 @@ pub struct Suite {
 
 impl Suite {
     pub fn load(workspace: &Workspace, selection: &Selection) -> Result<Self> {
-        let own = workspace.project.join("cases");
+        let own = workspace.project()?.join("cases");
         let cases = discover(selection.cases.as_ref().unwrap_or(&own))?;
         let cases = select(cases, &selection.filter, |case| &case.name)?;
         let compiler = Compiler::new(workspace, &selection.target)?;
@@ -43,6 +44,16 @@ impl Suite {
     pub fn keep_benchmarks(&mut self) {
         self.cases
             .retain(|case| !case.spec.run.benchmarks.is_empty());
+    }
+
+    /// The commands for each case that both compilers build in one step.
+    pub fn plain_builds(&self) -> Result<Vec<Builds>> {
+        let cuda = self.builder.compiler.toolkit.version.major;
+        let is_plain = |Case { spec, .. }: &&Case| spec.has_reference && spec.cuda.contains(&cuda);
+        let cases = self.cases.iter().filter(is_plain);
+        let builds: Vec<_> = cases.map(|it| self.builder.plain_builds(it)).collect();
+        ensure!(!builds.is_empty(), "nvcc builds none of these cases");
+        Ok(builds)
     }
 
     /// Builds every case that runs.
@@ -74,8 +85,10 @@ impl Suite {
     pub fn checks(self, workspace: &Workspace) -> Result<Vec<Check>> {
         let shared = Arc::new(Shared {
             builder: self.builder,
-            inspector: Inspector::ensure(workspace)?,
-            snapshots: workspace.project.join("snapshots"),
+            inspector: (self.cases.iter().any(|case| case.spec.layout))
+                .then(|| Inspector::ensure(workspace))
+                .transpose()?,
+            snapshots: workspace.project()?.join("snapshots"),
         });
         Ok(self
             .cases
@@ -87,7 +100,8 @@ impl Suite {
 
 struct Shared {
     builder: Builder,
-    inspector: Inspector,
+    /// Only layout checks need it, and it needs LLVM's libraries.
+    inspector: Option<Inspector>,
     snapshots: std::path::PathBuf,
 }
 
@@ -126,7 +140,8 @@ fn checks_of(shared: &Arc<Shared>, case: Case) -> Vec<Check> {
             it.snapshot(case, Language::Ptx)
         }),
         ("layout", spec.layout, |it, case| {
-            layout::check(&it.builder, &it.inspector, case).and_then(passed)
+            let inspector = it.inspector.as_ref().context("there is no inspector")?;
+            layout::check(&it.builder, inspector, case).and_then(passed)
         }),
         ("link", spec.links, |it, case| {
             it.builder.link(case).and_then(passed)

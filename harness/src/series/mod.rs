@@ -8,14 +8,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use fs_err as fs;
+use include_dir::{Dir, include_dir};
 
 use crate::git::{Repo, UPSTREAM};
 use crate::process::Run;
+use crate::toolchain::LLVM_RELEASE;
 use crate::{cache, files};
 
 const MESSAGE: &str = "message.txt";
 const EDITS: &str = "edits.diff";
 const ADDED: &str = "files";
+
+type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 #[derive(Debug, PartialEq)]
 pub struct Patch {
@@ -23,7 +27,7 @@ pub struct Patch {
     /// A diff of the files that upstream has.
     pub edits: Vec<u8>,
     /// The files that the patch adds, by their path in LLVM.
-    pub added: BTreeMap<PathBuf, Vec<u8>>,
+    pub added: Files,
 }
 
 impl Patch {
@@ -31,21 +35,19 @@ impl Patch {
         self.message.lines().next().unwrap_or_default()
     }
 
-    fn read(dir: &Path) -> Result<Self> {
-        let mut added = BTreeMap::new();
-        for file in files::list(&dir.join(ADDED))? {
-            let content = fs::read(dir.join(ADDED).join(&file))?;
-            added.insert(file, content);
-        }
-        let edits = dir.join(EDITS);
+    /// Makes a patch of the files in its directory.
+    fn from_files(mut files: Files) -> Result<Self> {
+        let message = files.remove(Path::new(MESSAGE));
+        let message = message.with_context(|| format!("it has no {MESSAGE}"))?;
         Ok(Self {
-            message: fs::read_to_string(dir.join(MESSAGE))?.trim_end().into(),
-            edits: if edits.exists() {
-                fs::read(edits)?
-            } else {
-                Vec::new()
-            },
-            added,
+            message: String::from_utf8_lossy(&message).trim_end().into(),
+            edits: files.remove(Path::new(EDITS)).unwrap_or_default(),
+            added: files
+                .into_iter()
+                .filter_map(|(file, content)| {
+                    Some((file.strip_prefix(ADDED).ok()?.into(), content))
+                })
+                .collect(),
         })
     }
 
@@ -125,20 +127,58 @@ pub struct Series {
 
 impl Series {
     pub fn read(dir: &Path) -> Result<Self> {
-        let patches = patch_dirs(dir)?
-            .iter()
-            .map(|dir| Patch::read(dir))
-            .collect::<Result<_>>()?;
+        let read = |file: PathBuf| Ok((file.clone(), fs::read(dir.join(file))?));
+        Self::from_files(
+            files::list(dir)?
+                .into_iter()
+                .map(read)
+                .collect::<Result<_>>()?,
+        )
+    }
+
+    /// The series that this program was built with.
+    pub fn carried() -> Result<Self> {
+        static ALL: Dir = include_dir!("$CARGO_MANIFEST_DIR/llvm-patches");
+        let (mut dirs, mut files) = (vec![&ALL], Files::new());
+        while let Some(dir) = dirs.pop() {
+            dirs.extend(dir.dirs());
+            files.extend(
+                dir.files()
+                    .map(|it| (it.path().into(), it.contents().into())),
+            );
+        }
+        Self::from_files(files)
+    }
+
+    fn from_files(files: Files) -> Result<Self> {
+        let mut by_patch = BTreeMap::<PathBuf, Files>::new();
+        for (file, content) in files {
+            let mut parts = file.iter();
+            if let Some(name) = parts.next()
+                && parts.as_path() != Path::new("")
+            {
+                let patch = by_patch.entry(name.into()).or_default();
+                patch.insert(parts.as_path().into(), content);
+            }
+        }
+        let read = |(name, files): (PathBuf, _)| {
+            Patch::from_files(files).with_context(|| format!("the patch {}", name.display()))
+        };
+        let patches = by_patch.into_iter().map(read).collect::<Result<_>>()?;
         Ok(Self { patches })
     }
 
-    /// Replaces the series stored in `dir`.
+    /// Replaces the series stored in `dir`, once all of the new one is on the disk.
     pub fn write(&self, dir: &Path) -> Result<()> {
-        for old in patch_dirs(dir)? {
+        let staged = tempfile::tempdir_in(dir.join(".."))?;
+        for (number, patch) in (1..).zip(&self.patches) {
+            patch.write(&staged.path().join(format!("{number:02}-{}", patch.slug())))?;
+        }
+        for old in files::entries(dir)?.iter().filter(|it| it.is_dir()) {
             fs::remove_dir_all(old)?;
         }
-        for (number, patch) in (1..).zip(&self.patches) {
-            patch.write(&dir.join(format!("{number:02}-{}", patch.slug())))?;
+        for new in files::entries(staged.path())? {
+            fs::rename(&new, dir.join(new.strip_prefix(&staged)?))?;
         }
         Ok(())
     }
@@ -204,9 +244,13 @@ impl Series {
         self.patches
             .iter()
             .try_fold(base.to_owned(), |parent, patch| {
-                patch
-                    .commit_onto(repo, &parent)
-                    .with_context(|| format!("the patch \"{}\" does not apply", patch.subject()))
+                patch.commit_onto(repo, &parent).with_context(|| {
+                    format!(
+                        "the patch \"{}\" does not apply: use LLVM {LLVM_RELEASE} as it was \
+                         released, or mend the patch as docs/contributing.md says",
+                        patch.subject()
+                    )
+                })
             })
     }
 
@@ -219,10 +263,4 @@ impl Series {
                 .chain([&patch.edits[..]])
         }))
     }
-}
-
-fn patch_dirs(dir: &Path) -> Result<Vec<PathBuf>> {
-    let mut dirs = files::entries(dir)?;
-    dirs.retain(|path| path.is_dir());
-    Ok(dirs)
 }

@@ -101,6 +101,10 @@ impl Debian {
         Ok(())
     }
 
+    pub fn is_fetched(&self) -> bool {
+        cache::is_complete(&self.dir.join("packages"))
+    }
+
     /// The prefix of the stock compiler and its archives.
     pub fn llvm(&self) -> PathBuf {
         self.root.0.join("usr/lib/llvm-22")
@@ -117,13 +121,18 @@ impl Debian {
             version.contains(&format!(":{LLVM_RELEASE}.")),
             "the series is for LLVM {LLVM_RELEASE}, but Debian offers {version}"
         );
+        ensure!(
+            apt.offers(LLVM_PACKAGES, SOURCE_PACKAGE, &version)?,
+            "the mirror's source and binary packages of LLVM are not all of version {version}: it \
+             may be part-way through an update, so try later, or build with `--source DIR`"
+        );
+        apt.download_source(&format!("{SOURCE_PACKAGE}={version}"), downloads)?;
         let packages: Vec<_> = LLVM_PACKAGES
             .iter()
             .map(|name| format!("{name}={version}"))
             .chain(OTHER_PACKAGES.iter().map(ToString::to_string))
             .collect();
-        apt.unpack_with_dependencies(&packages, &self.root)?;
-        apt.download_source(&format!("{SOURCE_PACKAGE}={version}"), downloads)
+        apt.unpack_with_dependencies(&packages, &self.root)
     }
 
     fn import_source(&self, downloads: &Path) -> Result<()> {

@@ -17,7 +17,7 @@ use crate::series::Series;
 use crate::{files, progress};
 
 pub struct Full {
-    checkout: PathBuf,
+    pub checkout: PathBuf,
     assertions: bool,
     /// Holds a copy of the checkout and the build directories.
     pub dir: PathBuf,
@@ -74,14 +74,19 @@ impl Full {
         command
     }
 
-    /// Applies `series` and configures. Returns the last commit, and the lock that keeps it there.
-    pub fn prepare(&self, series: &Series) -> Result<(String, std::fs::File)> {
+    pub fn check_programs(&self) -> Result<()> {
         for program in ["cmake", "ninja"] {
             which::which(program)
                 .with_context(|| format!("a full build needs {program} on PATH"))?;
         }
+        Ok(())
+    }
+
+    /// Applies `series` and configures. Returns the last commit, and the lock that keeps it there.
+    pub fn prepare(&self, series: &Series) -> Result<(String, std::fs::File)> {
+        self.check_programs()?;
         let source = self.source()?;
-        let lock = cache::lock(&source.dir)?;
+        let lock = source.lock()?;
         let head = series.commit_onto(&source, UPSTREAM)?;
         source.switch_to(&head)?;
         progress::step("configuring LLVM", || {

@@ -5,13 +5,15 @@ pub mod cmake;
 pub mod debian;
 pub mod full;
 pub mod overlay;
+pub mod pack;
 mod tools;
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use bytesize::ByteSize;
 use fs_err as fs;
 
 use crate::cache::{self, Cache};
@@ -25,8 +27,16 @@ use overlay::Overlay;
 
 pub const LLVM_RELEASE: &str = "22.1";
 
+/// The cache's directory of toolchains.
+pub const ALL: &str = "toolchains";
+
+/// In a prefix: the cases that it has compiled.
+pub const CASE_BUILDS: &str = "case-builds";
+
 /// How many toolchains the cache keeps.
 const KEPT: usize = 4;
+
+const NEARLY_FULL: ByteSize = ByteSize::mib(128);
 
 /// Files that every prefix gets beside the programs.
 const SUPPORT_FILES: &[(&str, &str)] = &[
@@ -67,6 +77,14 @@ impl Origin {
         }
     }
 
+    /// Where its toolchains are built.
+    pub fn dir(&self) -> PathBuf {
+        match self {
+            Self::Debian(debian) => debian.dir.clone(),
+            Self::Checkout(full) => full.build_dir(),
+        }
+    }
+
     /// A repository with the `UPSTREAM` tag.
     pub fn source(&self) -> Result<Repo> {
         match self {
@@ -78,6 +96,7 @@ impl Origin {
 
 pub struct Toolchain {
     pub prefix: PathBuf,
+    _in_use: std::fs::File,
 }
 
 impl Toolchain {
@@ -88,34 +107,40 @@ impl Toolchain {
         series: &Series,
         toolkit: &Toolkit,
     ) -> Result<Self> {
-        let base = match origin {
-            Origin::Debian(debian) => debian.dir.clone(),
-            Origin::Checkout(full) => full.build_dir(),
-        };
-        let recipe = RECIPE
-            .iter()
-            .chain(SUPPORT_FILES.iter().flat_map(|(name, text)| [name, text]));
-        let key = cache::key([
-            base.as_os_str().as_bytes(),
-            cache::key(recipe).as_bytes(),
-            series.key().as_bytes(),
-        ]);
-        let all = cache.path("toolchains");
-        let prefix = cache::ensure(all.join(key), |prefix| {
-            match origin {
-                Origin::Debian(debian) => Overlay::prepare(debian, series)?.install(prefix)?,
-                Origin::Checkout(full) => full.install(series, prefix)?,
+        let prefix = Self::locate(cache, origin, series);
+        let in_use = cache::hold(&prefix)?;
+        let prefix = cache::ensure(prefix, |prefix| {
+            let built = match origin {
+                Origin::Debian(debian) => {
+                    Overlay::prepare(debian, series).and_then(|it| it.install(prefix))
+                }
+                Origin::Checkout(full) => full.install(series, prefix),
+            };
+            // The compilers' own messages went to the terminal.
+            if built.is_err() && cache.free_space()? < NEARLY_FULL {
+                return built.context("there is no space left for the cache");
             }
+            built?;
             for (name, text) in SUPPORT_FILES {
                 files::write(&prefix.join(name), text)?;
             }
-            evict_least_recently_used(&all)
+            evict_least_recently_used(cache)
         })?;
-        files::symlink(&toolkit.root, &prefix.join("cuda"))?;
+        set_toolkit(&prefix, toolkit)?;
         fs::File::open(&prefix)?
             .file()
             .set_modified(SystemTime::now())?;
-        Ok(Self { prefix })
+        Ok(Self {
+            prefix,
+            _in_use: in_use,
+        })
+    }
+
+    /// The prefix that `ensure` returns.
+    pub fn locate(cache: &Cache, origin: &Origin, series: &Series) -> PathBuf {
+        let (base, content) = (origin.dir(), content_key(series));
+        let key = cache::key([base.as_os_str().as_bytes(), content.as_bytes()]);
+        cache.path(ALL).join(key)
     }
 
     pub fn program(&self, name: &str) -> PathBuf {
@@ -123,13 +148,28 @@ impl Toolchain {
     }
 }
 
-/// Makes room for one more toolchain.
-fn evict_least_recently_used(all: &Path) -> Result<()> {
-    let mut prefixes = files::entries(all)?;
+/// Names what a toolchain holds, on any machine.
+fn content_key(series: &Series) -> String {
+    let support = SUPPORT_FILES.iter().flat_map(|(name, text)| [name, text]);
+    cache::key([cache::key(RECIPE.iter().chain(support)), series.key()])
+}
+
+/// `clang.cfg` and the CMake file follow this link.
+fn set_toolkit(prefix: &Path, toolkit: &Toolkit) -> Result<()> {
+    files::symlink(&toolkit.root, &prefix.join("cuda"))
+}
+
+/// Makes room for one more toolchain, but leaves any that another process is using.
+fn evict_least_recently_used(cache: &Cache) -> Result<()> {
+    let mut prefixes = files::entries(&cache.path(ALL))?;
     prefixes.retain(|prefix| cache::is_complete(prefix));
     prefixes.sort_by_key(|prefix| fs::metadata(prefix).and_then(|data| data.modified()).ok());
     for old in prefixes.iter().rev().skip(KEPT - 1) {
-        cache::discard(old)?;
+        if let Some(_seized) = cache::seize(old)?
+            && old.exists()
+        {
+            cache.discard(old)?;
+        }
     }
     Ok(())
 }

@@ -32,7 +32,7 @@ impl<'a> Overlay<'a> {
     /// Applies `series` and generates its headers.
     pub fn prepare(debian: &'a Debian, series: &Series) -> Result<Self> {
         debian.fetch()?;
-        let lock = cache::lock(&debian.source.dir)?;
+        let lock = debian.source.lock()?;
         let targets: Vec<_> = TOOLS.iter().map(|tool| tool.target).collect();
         let key = cache::key([COMMON_OPTIONS, OVERLAY_OPTIONS, &targets].concat());
         let dir = cache::ensure(debian.dir.join(format!("build-{key}")), |dir| {

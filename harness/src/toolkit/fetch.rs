@@ -47,21 +47,39 @@ const CUDA_11_DEBS: &[&str] = &[
 
 type Install = fn(packages: &[&str], dir: &Path) -> Result<()>;
 
-/// Returns the root of the release, fetching it if the cache lacks it.
-pub fn release(cache: &Cache, number: &str) -> Result<PathBuf> {
-    let (packages, install): (_, Install) = match number {
-        "13.0" => (CUDA_13_WHEELS, from_wheels),
-        "12.9" => (CUDA_12_CONDA, from_conda),
-        "11.8" => (CUDA_11_DEBS, from_debian),
-        _ => bail!("the toolkit \"{number}\" is neither a directory nor 11.8, 12.9 or 13.0"),
-    };
-    let dir = cache.path(format!("cuda-{number}-{}", cache::key(packages)));
-    let dir = cache::ensure(dir, |dir| {
-        progress::step(&format!("fetching CUDA {number}"), || {
-            install(packages, dir)
+pub struct Release {
+    number: String,
+    packages: &'static [&'static str],
+    install: Install,
+    dir: PathBuf,
+}
+
+impl Release {
+    pub fn locate(cache: &Cache, number: &str) -> Result<Self> {
+        let (packages, install): (_, Install) = match number {
+            "13.0" => (CUDA_13_WHEELS, from_wheels),
+            "12.9" => (CUDA_12_CONDA, from_conda),
+            "11.8" => (CUDA_11_DEBS, from_debian),
+            _ => bail!("the toolkit \"{number}\" is neither a directory nor 11.8, 12.9 or 13.0"),
+        };
+        Ok(Self {
+            number: number.into(),
+            packages,
+            install,
+            dir: cache.path(format!("cuda-{number}-{}", cache::key(packages))),
         })
-    })?;
-    Ok(dir.join("cuda"))
+    }
+
+    pub fn is_fetched(&self) -> bool {
+        cache::is_complete(&self.dir)
+    }
+
+    /// Returns its root, fetching it if the cache lacks it.
+    pub fn fetch(self) -> Result<PathBuf> {
+        let what = format!("fetching CUDA {}", self.number);
+        let fill = |dir: &Path| progress::step(&what, || (self.install)(self.packages, dir));
+        Ok(cache::ensure(self.dir, fill)?.join("cuda"))
+    }
 }
 
 fn from_wheels(packages: &[&str], dir: &Path) -> Result<()> {

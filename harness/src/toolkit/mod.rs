@@ -9,6 +9,9 @@ use anyhow::{Context, Result, ensure};
 use fs_err as fs;
 
 use crate::cache::Cache;
+use fetch::Release;
+
+pub const DEFAULT_RELEASE: &str = "13.0";
 
 /// What a directory must have to serve as a toolkit.
 const REQUIRED: &[&str] = &[
@@ -26,6 +29,16 @@ pub struct Version {
     pub minor: u32,
 }
 
+impl Version {
+    /// From CUDA's own form, such as 12090.
+    pub fn from_number(number: u32) -> Self {
+        Self {
+            major: number / 1000,
+            minor: number % 1000 / 10,
+        }
+    }
+}
+
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}.{}", self.major, self.minor)
@@ -38,33 +51,50 @@ pub struct Toolkit {
     pub version: Version,
 }
 
+enum Found {
+    Installed(Toolkit),
+    Release(Release),
+}
+
 impl Toolkit {
-    /// The toolkit that the environment names or the machine has, or else CUDA 13.0.
-    pub fn find(cache: &Cache) -> Result<Self> {
+    /// The toolkit that `choice` names, as a directory or a release. With no choice, the one that the
+    /// environment names or the machine has, or else the default release.
+    pub fn ensure(cache: &Cache, choice: Option<&Path>) -> Result<Self> {
+        match Self::find(cache, choice)? {
+            Found::Installed(toolkit) => Ok(toolkit),
+            Found::Release(release) => Self::open(&release.fetch()?),
+        }
+    }
+
+    /// The same, unless it would have to be fetched.
+    pub fn present(cache: &Cache, choice: Option<&Path>) -> Result<Option<Self>> {
+        match Self::find(cache, choice)? {
+            Found::Release(release) if !release.is_fetched() => Ok(None),
+            _ => Self::ensure(cache, choice).map(Some),
+        }
+    }
+
+    fn find(cache: &Cache, choice: Option<&Path>) -> Result<Found> {
+        let release = |number: &str| Release::locate(cache, number).map(Found::Release);
+        match choice {
+            Some(dir) if dir.is_dir() => return Self::open(dir).map(Found::Installed),
+            Some(number) => return release(&number.to_string_lossy()),
+            None => {}
+        }
         for variable in ["CUDA_PATH", "CUDA_HOME"] {
             if let Some(dir) = std::env::var_os(variable).filter(|dir| !dir.is_empty()) {
-                return Self::open(dir.as_ref()).with_context(|| format!("{variable} is set"));
+                let named = Self::open(dir.as_ref()).map(Found::Installed);
+                return named.with_context(|| format!("correct or unset {variable}"));
             }
         }
         let beside_nvcc = which::which("nvcc")
             .ok()
             .and_then(|nvcc| Some(fs::canonicalize(nvcc).ok()?.parent()?.parent()?.to_owned()));
         let usual = ["/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"].map(PathBuf::from);
-        match beside_nvcc
-            .iter()
-            .chain(&usual)
-            .find_map(|dir| Self::open(dir).ok())
-        {
-            Some(toolkit) => Ok(toolkit),
-            None => Self::open(&fetch::release(cache, "13.0")?),
-        }
-    }
-
-    /// The toolkit in the directory `name`, or the release with that number.
-    pub fn choose(cache: &Cache, name: &Path) -> Result<Self> {
-        match name.is_dir() {
-            true => Self::open(name),
-            false => Self::open(&fetch::release(cache, &name.to_string_lossy())?),
+        let mut dirs = beside_nvcc.iter().chain(&usual);
+        match dirs.find_map(|dir| Self::open(dir).ok()) {
+            Some(toolkit) => Ok(Found::Installed(toolkit)),
+            None => release(DEFAULT_RELEASE),
         }
     }
 
@@ -88,10 +118,7 @@ impl Toolkit {
             .context("cuda.h does not define CUDA_VERSION")?;
         Ok(Self {
             root: fs::canonicalize(dir)?,
-            version: Version {
-                major: number / 1000,
-                minor: number % 1000 / 10,
-            },
+            version: Version::from_number(number),
         })
     }
 

@@ -1,13 +1,17 @@
 //! The cache directory, whose entries are either whole or absent.
 
+pub mod manage;
+
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use bytesize::ByteSize;
 use fs_err as fs;
 
-use crate::progress;
+use crate::{files, progress};
 
 const STAMP: &str = ".complete";
 
@@ -17,6 +21,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 #[derive(Clone)]
 pub struct Cache {
     root: PathBuf,
+    presence: Arc<File>,
 }
 
 impl Cache {
@@ -28,9 +33,26 @@ impl Cache {
                 .join("clang-cdp"),
         };
         fs::create_dir_all(&root)?;
-        Ok(Self {
-            root: fs::canonicalize(root)?,
-        })
+        let root = fs::canonicalize(root)?;
+        let presence = Arc::new(hold(&root.join("cache"))?);
+        Ok(Self { root, presence })
+    }
+
+    /// Keeps other processes out, or fails if one is here.
+    pub fn claim(&self) -> Result<()> {
+        Ok(self.presence.try_lock()?)
+    }
+
+    pub fn free_space(&self) -> Result<ByteSize> {
+        let disk = rustix::fs::statvfs(&self.root)?;
+        Ok(ByteSize(disk.f_bavail * disk.f_frsize))
+    }
+
+    /// Removes a directory at one stroke, so that no part of it is left to look whole.
+    pub fn discard(&self, dir: &Path) -> Result<()> {
+        let bin = tempfile::TempDir::with_prefix_in("discarded-", &self.root)?;
+        fs::rename(dir, bin.path().join("entry"))?;
+        Ok(bin.close()?)
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -64,14 +86,26 @@ pub fn ensure(dir: PathBuf, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Pa
     Ok(dir)
 }
 
-/// Removes a complete entry, its stamp first.
-pub fn discard(dir: &Path) -> Result<()> {
-    fs::remove_file(dir.join(STAMP))?;
-    Ok(fs::remove_dir_all(dir)?)
+/// Marks `dir` as in use until the result is dropped. Any number of processes can do so.
+pub fn hold(dir: &Path) -> Result<File> {
+    let file = lock_file(dir, ".use")?;
+    file.lock_shared()?;
+    Ok(file)
+}
+
+/// Keeps `hold` waiting until the result is dropped, unless `dir` is in use.
+pub fn seize(dir: &Path) -> Result<Option<File>> {
+    let file = lock_file(dir, ".use")?;
+    Ok(file.try_lock().is_ok().then_some(file))
+}
+
+fn lock_file(dir: &Path, suffix: &str) -> Result<File> {
+    fs::create_dir_all(dir.parent().context("a cache entry has a parent")?)?;
+    Ok(fs::File::create(files::with_suffix(dir, suffix))?.into())
 }
 
 /// Leaves `dir` existing and empty.
-pub fn reset(dir: &Path) -> Result<()> {
+fn reset(dir: &Path) -> Result<()> {
     if dir.exists() {
         fs::remove_dir_all(dir)?;
     }
@@ -79,11 +113,8 @@ pub fn reset(dir: &Path) -> Result<()> {
 }
 
 /// Keeps other threads and processes away from `dir` until the result is dropped.
-pub fn lock(dir: &Path) -> Result<std::fs::File> {
-    fs::create_dir_all(dir.parent().context("a cache entry has a parent")?)?;
-    let mut path = dir.as_os_str().to_owned();
-    path.push(".lock");
-    let file: std::fs::File = fs::File::create(path)?.into();
+pub fn lock(dir: &Path) -> Result<File> {
+    let file = lock_file(dir, ".lock")?;
     let (locked, waiting) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {

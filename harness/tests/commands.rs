@@ -1,20 +1,11 @@
-//! The commands that need no toolchain, run as a user runs them.
+//! The commands that need no toolchain.
 
-use std::path::Path;
-use std::process::{Command, Output};
-
-fn cdp(cache: &Path, arguments: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_cdp"))
-        .env("CDP_CACHE", cache)
-        .current_dir(cache)
-        .args(arguments)
-        .output()
-        .unwrap()
-}
+use crate::machine::{Machine, fails_saying};
 
 #[test]
 fn bad_input_is_named_before_anything_is_built() {
-    let dir = tempfile::tempdir().unwrap();
+    let machine = Machine::new();
+    machine.write("project/cases/a.cu", "// A case.\n//@ link\n");
     for (arguments, cause) in [
         (&["run", "é b.cu"][..], "there is no file é b.cu"),
         (&["toolchain", "build", "--only-patched"], "needs --source"),
@@ -24,26 +15,29 @@ fn bad_input_is_named_before_anything_is_built() {
             "neither a directory nor",
         ),
         (
-            &["--source", ".", "toolchain", "build", "--only-patched"],
+            &["--source", ".", "toolchain", "build"],
             "not an llvm-project checkout",
         ),
         (&["replay", "--bundle", ".", "test"], "not a usable bundle"),
+        (&["toolchain", "install", "absent.tar.xz"], "absent.tar.xz"),
     ] {
-        let output = cdp(dir.path(), arguments);
-        let printed = String::from_utf8_lossy(&output.stderr);
-        assert!(!output.status.success(), "{arguments:?}");
-        assert!(printed.contains(cause), "{arguments:?}: {printed}");
+        fails_saying(machine.cdp(arguments).env_remove("CDP_SOURCE"), &[cause]);
     }
+    let mut elsewhere = machine.cdp(&["test"]);
+    fails_saying(
+        elsewhere.current_dir(machine.path("")),
+        &["inside a checkout"],
+    );
 }
 
 #[test]
 fn a_seed_decides_the_generated_cases_and_none_is_overwritten() {
     for kind in ["signatures", "trees"] {
-        let dir = tempfile::tempdir().unwrap();
+        let machine = Machine::new();
         let generate = |name, seed| {
             let arguments = ["generate", kind, name, "--count", "5", "--seed", seed];
-            let status = cdp(dir.path(), &arguments).status;
-            let file = dir.path().join(format!("{name}/seed{seed}_0000.cu"));
+            let status = machine.cdp(&arguments).output().unwrap().status;
+            let file = machine.path(&format!("project/{name}/seed{seed}_0000.cu"));
             status.success().then(|| std::fs::read(file).unwrap())
         };
         let first = generate("a", "1").unwrap();
