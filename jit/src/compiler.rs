@@ -1,11 +1,11 @@
 //! Where programs come from.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::frontend::Frontend;
 use crate::linker::Linker;
-use crate::unit::Source;
-use crate::{Options, Program, Result};
+use crate::unit::{Source, Unit};
+use crate::{Options, Program, Result, math};
 
 /// A compiler that stays loaded. Clones share it, and it ends with the last clone or [`Program`].
 #[derive(Clone)]
@@ -14,6 +14,19 @@ pub struct Compiler(Arc<Tools>);
 pub(crate) struct Tools {
     pub frontend: Frontend,
     pub linker: Linker,
+    math: Mutex<Option<Arc<Unit>>>,
+}
+
+impl Tools {
+    pub fn math_library(&self) -> Result<Arc<Unit>> {
+        let mut kept = self.math.lock().expect("nothing panics under this lock");
+        if let Some(unit) = &*kept {
+            return Ok(Arc::clone(unit));
+        }
+        let unit = self.frontend.compile(&[math::library()?])?;
+        self.linker.assemble(&unit)?;
+        Ok(Arc::clone(kept.insert(unit)))
+    }
 }
 
 impl Compiler {
@@ -23,6 +36,7 @@ impl Compiler {
         let tools = Tools {
             linker: Linker::start(&options, &installation)?,
             frontend: Frontend::start(&options, &installation)?,
+            math: Mutex::default(),
         };
         let first = tools.frontend.compile(&[Source::new("first use", "")?])?;
         // A prelude may use open functions, which an empty source does not define.

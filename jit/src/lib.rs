@@ -23,6 +23,7 @@ mod error;
 mod ffi;
 mod frontend;
 mod linker;
+mod math;
 mod module;
 mod options;
 mod pool;

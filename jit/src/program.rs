@@ -6,7 +6,7 @@ use cudarc::driver::CudaContext;
 
 use crate::compiler::Tools;
 use crate::unit::{Source, Unit};
-use crate::{Diagnostic, Error, Module, Result};
+use crate::{Diagnostic, Error, Module, Result, math};
 
 /// Compiled code. It never changes: each method that would change it returns a new program.
 #[derive(Clone)]
@@ -25,8 +25,8 @@ struct Part {
 }
 
 impl Part {
-    fn compile(tools: &Tools, source: Arc<Source>) -> Result<Self> {
-        let unit = match tools.frontend.compile(std::slice::from_ref(&source)) {
+    fn compile(tools: &Tools, source: Arc<Source>, when_apart: Arc<Source>) -> Result<Self> {
+        let unit = match tools.frontend.compile(&[when_apart]) {
             Ok(unit) => Some(unit).filter(|unit| !unit.waits_for_callers()),
             Err(error) if waits_around_open_function(&error) => None,
             Err(error) => return Err(error),
@@ -43,10 +43,11 @@ fn waits_around_open_function(error: &Error) -> bool {
 
 impl Program {
     pub(crate) fn compile(tools: &Arc<Tools>, source: Arc<Source>) -> Result<Self> {
-        let main = Part::compile(tools, source)?;
-        // Otherwise the first swap would pay for this.
+        let main = Part::compile(tools, Arc::clone(&source), source)?;
+        // Otherwise the first swap would pay for these.
         if let Some(unit) = main.unit.as_ref().filter(|unit| unit.has_open_symbols()) {
             tools.linker.assemble(unit)?;
+            tools.math_library()?;
         }
         Ok(Self {
             tools: Arc::clone(tools),
@@ -58,7 +59,12 @@ impl Program {
     /// Adds `source`, in place of any that was defined under the same `name`. Only it is compiled,
     /// and it sees only the prelude.
     pub fn define(&self, name: &str, source: &str) -> Result<Self> {
-        let new = Part::compile(&self.tools, Source::new(name, source)?)?;
+        let source = Source::new(name, source)?;
+        let new = Part::compile(
+            &self.tools,
+            Arc::clone(&source),
+            math::calling_library(&source),
+        )?;
         let (main, defined) = self.parts.split_at(1);
         let others = defined.iter().filter(|part| part.source.name != name);
         Ok(Self {
@@ -103,11 +109,16 @@ impl Program {
     }
 
     fn units(&self) -> Result<Vec<Arc<Unit>>> {
-        let apart = self.parts.iter().map(|part| part.unit.clone()).collect();
+        let apart: Option<Vec<_>> = self.parts.iter().map(|part| part.unit.clone()).collect();
         match (&self.whole, apart) {
             (Some(whole), _) => Ok(vec![Arc::clone(whole)]),
-            (None, Some(apart)) => Ok(apart),
             (None, None) => Ok(vec![self.compile_whole()?]),
+            (None, Some(mut apart)) => {
+                if apart.iter().any(|unit| math::is_called_by(unit)) {
+                    apart.insert(0, self.tools.math_library()?);
+                }
+                Ok(apart)
+            }
         }
     }
 }

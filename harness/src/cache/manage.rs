@@ -15,7 +15,7 @@ use crate::{cache, files, progress, toolchain};
 /// The cache may be a directory that has other things in it, and those are left alone.
 const OURS: &str = r"(?x) ^(
     (cmake|cuda-[\d.]+|debian|inspector|source|toolchains/)-?[0-9a-f]{16} (\.lock|\.use)?
-    | discarded-\w+ | inspector-target | headers | lint | nvcc-builds | programs
+    | (toolchains/)?discarded-\w+ | inspector-target | headers | lint | nvcc-builds | programs
 )$";
 
 fn entries(cache: &cache::Cache) -> Result<Vec<PathBuf>> {
@@ -68,7 +68,7 @@ pub fn clean(workspace: &Workspace, all: bool) -> Result<()> {
     let freed: ByteSize = doomed.iter().map(size).sum();
     for entry in doomed {
         if entry.is_dir() {
-            workspace.cache.discard(&entry)?;
+            cache::discard(&entry)?;
         } else if entry.exists() {
             fs::remove_file(entry)?;
         }

@@ -48,13 +48,6 @@ impl Cache {
         Ok(ByteSize(disk.f_bavail * disk.f_frsize))
     }
 
-    /// Removes a directory at one stroke, so that no part of it is left to look whole.
-    pub fn discard(&self, dir: &Path) -> Result<()> {
-        let bin = tempfile::TempDir::with_prefix_in("discarded-", &self.root)?;
-        fs::rename(dir, bin.path().join("entry"))?;
-        Ok(bin.close()?)
-    }
-
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.root.join(name)
     }
@@ -78,7 +71,8 @@ pub fn ensure(dir: PathBuf, fill: impl FnOnce(&Path) -> Result<()>) -> Result<Pa
     if !is_complete(&dir) {
         let _lock = lock(&dir)?;
         if !is_complete(&dir) {
-            reset(&dir)?;
+            discard(&dir)?;
+            fs::create_dir(&dir)?;
             fill(&dir)?;
             fs::write(dir.join(STAMP), "")?;
         }
@@ -104,12 +98,14 @@ fn lock_file(dir: &Path, suffix: &str) -> Result<File> {
     Ok(fs::File::create(files::with_suffix(dir, suffix))?.into())
 }
 
-/// Leaves `dir` existing and empty.
-fn reset(dir: &Path) -> Result<()> {
+/// Removes a directory at one stroke. No part of it is left to look whole, and a program that
+/// outlived a killed `cdp` and still writes there is in nobody's way.
+pub fn discard(dir: &Path) -> Result<()> {
     if dir.exists() {
-        fs::remove_dir_all(dir)?;
+        let bin = tempfile::TempDir::with_prefix_in("discarded-", dir.with_file_name(""))?;
+        fs::rename(dir, bin.path().join("entry"))?;
     }
-    Ok(fs::create_dir_all(dir)?)
+    Ok(())
 }
 
 /// Keeps other threads and processes away from `dir` until the result is dropped.

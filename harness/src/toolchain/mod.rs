@@ -165,10 +165,8 @@ fn evict_least_recently_used(cache: &Cache) -> Result<()> {
     prefixes.retain(|prefix| cache::is_complete(prefix));
     prefixes.sort_by_key(|prefix| fs::metadata(prefix).and_then(|data| data.modified()).ok());
     for old in prefixes.iter().rev().skip(KEPT - 1) {
-        if let Some(_seized) = cache::seize(old)?
-            && old.exists()
-        {
-            cache.discard(old)?;
+        if let Some(_seized) = cache::seize(old)? {
+            cache::discard(old)?;
         }
     }
     Ok(())

@@ -82,6 +82,16 @@ fn a_wait_on_either_side_of_an_open_function_links() {
 }
 
 #[test]
+fn a_swapped_function_calls_the_maths_that_the_whole_program_inlines() {
+    let open = compiler().compile("a.cu", OPEN).unwrap();
+    let apart = open
+        .define("f", &format!("\u{feff}{}", returning("sinf(x)")))
+        .unwrap();
+    assert!(has_symbol(&apart, "__cdp_math_sinf") && apart.diagnostics().unwrap().is_empty());
+    assert!(!has_symbol(&apart.whole().unwrap(), "__cdp_math_"));
+}
+
+#[test]
 fn the_examples_compile() {
     let with = |prelude: &str| compiler_with(|it| it.prelude = prelude.into()).unwrap();
     let plotter = with(include_str!("../../examples/plot/complex.h"))

@@ -44,6 +44,14 @@ fn a_swap_changes_the_result_and_earlier_modules_keep_theirs() {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn a_swapped_function_has_the_maths_library() {
+    let sum = "1000 * (sinf(x) + std::exp(0.5 * x) + powf(x, 1.5f) + atan2(1.0, 1.0 * x))";
+    let expected = 3f64.sin() + 1.5f64.exp() + 3f64.powf(1.5) + 1f64.atan2(3.0);
+    check_both_tiers(OPEN, &returning(sum), (1000.0 * expected) as i32);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn sources_keep_their_own_macros_and_local_names() {
     let with = |value, rest: &str| {
         format!(

@@ -118,12 +118,25 @@ OUTLINE bool isClearForDirect(U32 Stream) {
          mayLaunchDirectly(gridKey());
 }
 
+/// Whether this grid's launches would all be over before a worker's were.
+INLINE bool makesFewLaunches(U32 Habits) {
+  // Those of one block may have to run in turn.
+  constexpr U32 FewInBlock = 4, FewInGrid = 12;
+  Dim3 Block = blockSize(), Grid = gridSize();
+  if (Habits & OneThreadInX)
+    Block.X = 1;
+  if (Habits & OneBlockInX)
+    Grid.X = 1;
+  U32 InBlock = Habits / LaunchSite * volume(Block);
+  return Habits & OnlyLeaves && InBlock <= FewInBlock &&
+         min(volume(Grid), FewInGrid + 1) * InBlock <= FewInGrid;
+}
+
 /// Decides whether a launch is better real. \p Habits are the root's.
 INLINE bool goesDirectly(const KernelDescriptor &K, const Configuration &C,
                          U32 Habits, RootThread &Thread) {
   constexpr U32 SlowWarps = 16384;
-  U32 LoneThreads = Habits & LoneThreadsMask;
-  if (LoneThreads && RootOwner::count(false) <= LoneThreads)
+  if (makesFewLaunches(Habits))
     return true;
   // No worker may follow a real tail, so the thread's other launches are real.
   bool IsBounded = Habits & BoundedLaunches;

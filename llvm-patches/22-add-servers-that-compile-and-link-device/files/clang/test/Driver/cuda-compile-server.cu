@@ -3,7 +3,7 @@
 // an empty prelude and one request, and then the reply.
 // RUN: printf '\1\0\0\0\0\0\0\0\2\0\0\0\1\0\0\0a\43\0\0\0' > %t
 // RUN: printf '__attribute__((global)) void k() {}' >> %t
-// RUN: sh -c '%clang -cc1cuda-compile --offload-arch=sm_90 -nogpuinc -nogpulib <> %t'
+// RUN: sh -c '%clang -cc1cuda-compile --offload-arch=sm_70 --cuda-feature=+ptx63 -nogpuinc -nogpulib <> %t'
 // RUN: FileCheck %s < %t
 
 // CHECK: "kernels":[{"name":"k","symbol":"_Z1kv"}]

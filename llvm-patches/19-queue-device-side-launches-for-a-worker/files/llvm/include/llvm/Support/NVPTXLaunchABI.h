@@ -76,10 +76,15 @@ constexpr unsigned RootThreadBytes = 16;
 
 /// What the launches of a root kernel are like.
 enum RootHabits : unsigned {
-  /// A grid of up to this many threads makes too few to repay a worker.
-  LoneThreadsMask = 3,
-  /// None is in a loop.
-  BoundedLaunches = 4,
+  /// None is in a loop. Without this, nothing else is known.
+  BoundedLaunches = 1 << 0,
+  /// They are of kernels that launch nothing.
+  OnlyLeaves = 1 << 1,
+  /// Each is made for only one value of threadIdx.x, or of blockIdx.x.
+  OneThreadInX = 1 << 2,
+  OneBlockInX = 1 << 3,
+  /// The rest counts the places that launch.
+  LaunchSite = 1 << 4,
 };
 
 /// The alignment of a task's arguments, and of a thread's frame.

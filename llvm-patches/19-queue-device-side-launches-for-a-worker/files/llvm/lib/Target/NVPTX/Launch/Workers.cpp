@@ -26,10 +26,10 @@
 #include "Workers.h"
 #include "Body.h"
 #include "Editing.h"
+#include "Habits.h"
 #include "NVPTXUtilities.h"
 #include "Operations.h"
 #include "Reductions.h"
-#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -194,21 +194,6 @@ Constant *WorkerBuilder::createWorker(Kernel &Root, ArrayRef<Kernel *> Family,
   inlineHooks(*Worker, FAM);
   useReductions(*Worker);
   return getGeneric(Descriptor);
-}
-
-/// Returns the RootHabits. A worker would only delay a grid that makes two
-/// launches at most, of kernels that launch nothing.
-static unsigned findHabits(Kernel &Root) {
-  CycleInfo Cycles;
-  Cycles.compute(*Root.Flat);
-  auto Repeats = [&](Kernel::Edge E) {
-    return Cycles.getCycle(E.Launch->getParent());
-  };
-  auto GoesOn = [](Kernel::Edge E) { return E.Child->has(Launches); };
-  if (Root.Edges.empty() || any_of(Root.Edges, Repeats))
-    return 0;
-  return BoundedLaunches |
-         (any_of(Root.Edges, GoesOn) ? 0 : 2 / Root.Edges.size());
 }
 
 /// Inlined launches must not cost a root its occupancy, or its largest blocks.
