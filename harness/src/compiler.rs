@@ -32,7 +32,7 @@ impl Compiler {
             toolchain: workspace.toolchain()?,
             arch: target.arch.clone().unwrap_or_else(detected),
             flags: target.flags.clone(),
-            header_cache: workspace.cache.path("headers"),
+            header_cache: workspace.cache.path("cuda-headers"),
         })
     }
 

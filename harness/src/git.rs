@@ -46,8 +46,17 @@ impl Repo {
             ])
             .env("GIT_CONFIG_GLOBAL", "/dev/null")
             .env("GIT_CONFIG_NOSYSTEM", "1")
-            .env_remove("GIT_DIR")
-            .env_remove("GIT_INDEX_FILE");
+            .env("GIT_OPTIONAL_LOCKS", "0");
+        // A hook is given these, for its own repository.
+        for name in [
+            "DIR",
+            "COMMON_DIR",
+            "INDEX_FILE",
+            "OBJECT_DIRECTORY",
+            "WORK_TREE",
+        ] {
+            command.env_remove(format!("GIT_{name}"));
+        }
         command
     }
 

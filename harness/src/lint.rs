@@ -19,7 +19,7 @@ pub fn run(workspace: &Workspace) -> Result<()> {
     let series = workspace.series()?;
     // The entry says only that this series passed these checks.
     let key = cache::key([&series.key(), include_str!("lint.rs")]);
-    cache::ensure(workspace.cache.path("lint").join(key), |_| {
+    cache::ensure(workspace.cache.path("lint-passes").join(key), |_| {
         lint_series(debian, &series)
     })?;
 

@@ -64,13 +64,17 @@ pub fn prepend_path(command: &mut Command, variable: &str, dir: &Path) {
     command.env(variable, value);
 }
 
+/// Otherwise a build would outlive a killed `cdp` and write to the cache with no lock, and a case
+/// that hangs would keep the GPU.
+pub fn ending_with_us(command: &mut Command) -> &mut Command {
+    let ask = || Ok(set_parent_process_death_signal(Some(Signal::TERM))?);
+    // SAFETY: that makes one system call, and allocates nothing.
+    unsafe { command.pre_exec(ask) }
+}
+
 /// Runs a command that may fail.
 pub fn output(command: &mut Command) -> Result<Output> {
-    // A build that outlived a killed `cdp` would go on writing to the cache, with no lock.
-    let end_with_us = || Ok(set_parent_process_death_signal(Some(Signal::TERM))?);
-    // SAFETY: that makes one system call, and allocates nothing.
-    unsafe { command.pre_exec(end_with_us) };
-    command
+    ending_with_us(command)
         .output()
         .with_context(|| format!("cannot start `{}`", command.get_program().display()))
 }

@@ -75,7 +75,7 @@ fn milliseconds(line: &str) -> Option<f64> {
 /// Returns all that the command prints, if it succeeds in time.
 fn run_with_timeout(command: &mut Command, seconds: u64) -> Result<String> {
     let mut log = tempfile::tempfile()?;
-    let mut child = command
+    let mut child = crate::process::ending_with_us(command)
         .stdin(Stdio::null())
         .stdout(log.try_clone()?)
         .stderr(log.try_clone()?)

@@ -55,7 +55,7 @@ pub fn run(workspace: &Workspace, arguments: &RunArgs) -> Result<ExitCode> {
 
 fn default_output(workspace: &Workspace, files: &[PathBuf]) -> Result<PathBuf> {
     let key = cache::key(files.iter().map(|file| file.as_os_str().as_bytes()));
-    let dir = workspace.cache.path("programs").join(key);
+    let dir = workspace.cache.path("run-builds").join(key);
     fs::create_dir_all(&dir)?;
     Ok(dir.join(files[0].file_stem().unwrap_or_default()))
 }

@@ -72,7 +72,12 @@ impl Workspace {
     }
 
     pub fn toolchain(&self) -> Result<Toolchain> {
-        let (series, default_toolkit) = (self.series()?, Toolkit::ensure(&self.cache, None)?);
+        let series = self.series()?;
+        // `--toolkit` is for one command, so it becomes the default only where there is no other.
+        let default_toolkit = match Toolkit::present(&self.cache, None) {
+            Ok(Some(toolkit)) => toolkit,
+            _ => self.toolkit()?,
+        };
         Toolchain::ensure(&self.cache, &self.origin, &series, &default_toolkit)
     }
 

@@ -10,7 +10,7 @@ fn cleaning_keeps_what_is_current_and_whatever_is_not_ours() {
     let old = machine.prefix();
     machine.patch("stock", "newer");
     let current = machine.prefix();
-    let foreign = machine.write("cache/source-code/notes.txt", "");
+    let foreign = machine.write("cache/programs/notes.txt", "");
 
     let list = succeeds(&mut machine.cdp(&["cache", "list"]));
     let is_current = |path: &std::path::Path| {

@@ -55,6 +55,9 @@ cdp_program *cdp_program_define(const cdp_program *program, const char *name, co
 // Returns the same program with its sources optimised together.
 cdp_program *cdp_program_whole(const cdp_program *program, cdp_error **error);
 
+// Returns its warnings and remarks, a line each. They last as long as the program.
+const char *cdp_program_diagnostics(const cdp_program *program, cdp_error **error);
+
 // Links it, with no need of a GPU. The cubin lasts as long as the program.
 const void *cdp_program_cubin(const cdp_program *program, size_t *size, cdp_error **error);
 

@@ -1,5 +1,6 @@
 //! What can go wrong, as values.
 
+use std::fmt;
 use std::time::Duration;
 
 use cudarc::driver::DriverError;
@@ -63,6 +64,16 @@ pub struct Diagnostic {
     #[serde(default)]
     pub column: u32,
     pub message: String,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let severity = format!("{:?}", self.severity).to_lowercase();
+        if self.line != 0 {
+            write!(f, "{}:{}:{}: ", self.file, self.line, self.column)?;
+        }
+        write!(f, "{severity}: {}", self.message)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]

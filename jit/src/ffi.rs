@@ -8,8 +8,10 @@ use std::ptr::null_mut;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use cudarc::driver::result::ctx;
 use cudarc::driver::sys::CUfunction;
 
+use crate::module::check_driver;
 use crate::{Compiler, Error, Module, Options, Program, Result, gpu};
 
 /// A C string or null.
@@ -78,8 +80,7 @@ impl CError {
             Some(it) => (&*it.file, it.line, it.column, &*it.message),
             None => ("", 0, 0, &*text),
         };
-        let strings =
-            [&text, file, message].map(|it| CString::new(it.replace('\0', "")).unwrap_or_default());
+        let strings = [&text, file, message].map(c_string);
         Self {
             text: strings[0].as_ptr(),
             file: strings[1].as_ptr(),
@@ -91,15 +92,24 @@ impl CError {
     }
 }
 
+fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "")).unwrap_or_default()
+}
+
+/// The cells keep what the caller has pointers to.
 struct CProgram {
     program: Program,
     cubin: OnceLock<Arc<[u8]>>,
+    diagnostics: OnceLock<CString>,
 }
 
 impl From<Program> for CProgram {
     fn from(program: Program) -> Self {
-        let cubin = OnceLock::new();
-        Self { program, cubin }
+        Self {
+            program,
+            cubin: OnceLock::new(),
+            diagnostics: OnceLock::new(),
+        }
     }
 }
 
@@ -121,12 +131,23 @@ fn given<T>(object: Option<&T>) -> Result<&T> {
     object.ok_or_else(|| Error::Setup("an object is null: the call that made it failed".into()))
 }
 
+/// Undoes cudarc's binding of its own context to this thread.
+fn in_callers_context<T>(work: impl FnOnce() -> T) -> T {
+    let before = check_driver().map(|()| ctx::get_current().ok().flatten());
+    let result = work();
+    if let Ok(context) = before {
+        // SAFETY: this was current a moment ago, or is none.
+        let _ = unsafe { ctx::set_current(context.unwrap_or(null_mut())) };
+    }
+    result
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn cdp_compiler_new(from: Option<&COptions>, error: ErrorOut) -> Option<Box<Compiler>> {
     create(error, || {
         let mut options = match from.and_then(|it| it.arch.get()) {
             Some(arch) => Options::new(arch.to_string_lossy()),
-            None => Options::for_gpu(&*gpu(0)?)?,
+            None => in_callers_context(|| Options::for_gpu(&*gpu(0)?))?,
         };
         if let Some(from) = from {
             options.prelude = from.prelude.string().into();
@@ -175,6 +196,17 @@ extern "C" fn cdp_program_whole(it: Option<&CProgram>, error: ErrorOut) -> Optio
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn cdp_program_diagnostics(it: Option<&CProgram>, error: ErrorOut) -> *const c_char {
+    let text = attempt(error, || {
+        let it = given(it)?;
+        let lines = it.program.diagnostics()?.into_iter();
+        let text: String = lines.map(|line| format!("{line}\n")).collect();
+        Ok(it.diagnostics.get_or_init(|| c_string(&text)))
+    });
+    text.map_or(std::ptr::null(), |it| it.as_ptr())
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn cdp_program_cubin(
     it: Option<&CProgram>,
     size: Option<&mut usize>,
@@ -213,7 +245,11 @@ extern "C" fn cdp_compiler_free(_: Option<Box<Compiler>>) {}
 extern "C" fn cdp_program_free(_: Option<Box<CProgram>>) {}
 
 #[unsafe(no_mangle)]
-extern "C" fn cdp_module_free(_: Option<Box<Module>>) {}
+extern "C" fn cdp_module_free(module: Option<Box<Module>>) {
+    if let Some(module) = module {
+        in_callers_context(|| drop(module));
+    }
+}
 
 #[unsafe(no_mangle)]
 extern "C" fn cdp_error_free(_: Option<Box<CError>>) {}

@@ -26,12 +26,12 @@ impl Frontend {
         arguments.extend(["-O3", "-fgpu-rdc", &arch].map(OsString::from));
         arguments.extend(options.flags.iter().map(OsString::from));
         Ok(Self {
-            servers: Pool::start(Recipe {
-                clang: installation.clang.clone(),
+            servers: Pool::start(Recipe::new(
+                options,
+                installation,
                 arguments,
-                greeting: Some(options.prelude.clone()),
-                timeout: options.timeout,
-            })?,
+                Some(options.prelude.clone()),
+            ))?,
             units: Cache::new(options.cache_entries),
         })
     }

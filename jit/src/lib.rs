@@ -18,6 +18,7 @@
 //! Every type can be shared between threads. The compiler and the linker run in processes of their
 //! own, so source that crashes or hangs one of them gives an [`Error`].
 
+mod channel;
 mod compiler;
 mod error;
 mod ffi;

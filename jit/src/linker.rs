@@ -1,17 +1,10 @@
 //! From PTX to a cubin, through the link servers and their cache.
 //!
-//! nvJitLink assembles the newest unit as it links, which is quickest. The others are assembled once,
-//! by ptxas: what nvJitLink's `-r` makes loses its shared memory in the next link.
+//! nvJitLink assembles the newest unit as it links, which is quickest. ptxas assembles the others, once.
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Read};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::time::Duration;
 
 use quick_cache::sync::Cache;
 
@@ -24,9 +17,7 @@ use crate::{Error, Options, Result};
 pub struct Linker {
     servers: Pool,
     arch: String,
-    ptxas: PathBuf,
     ptxas_flags: Vec<String>,
-    timeout: Duration,
     device_runtime: Vec<u8>,
     cubins: Cache<Vec<blake3::Hash>, Arc<[u8]>>,
 }
@@ -35,21 +26,16 @@ impl Linker {
     pub fn start(options: &Options, installation: &Installation) -> Result<Self> {
         let library = installation.in_toolkit("lib64/libnvJitLink.so")?;
         let device_runtime = installation.in_toolkit("lib64/libcudadevrt.a")?;
+        let ptxas = installation.in_toolkit("bin/ptxas")?;
+        let arguments = vec!["-cc1cuda-link".into(), library.into(), ptxas.into()];
         let mut ptxas_flags = options.ptxas_flags.clone();
         if !ptxas_flags.iter().any(|it| it.contains("split-compile")) {
             ptxas_flags.push("--split-compile=4".into());
         }
         Ok(Self {
-            servers: Pool::start(Recipe {
-                clang: installation.clang.clone(),
-                arguments: vec!["-cc1cuda-link".into(), library.into()],
-                greeting: None,
-                timeout: options.timeout,
-            })?,
+            servers: Pool::start(Recipe::new(options, installation, arguments, None))?,
             arch: format!("-arch={}", options.arch),
-            ptxas: installation.in_toolkit("bin/ptxas")?,
             ptxas_flags,
-            timeout: options.timeout,
             device_runtime: fs::read(&device_runtime).map_err(|error| {
                 Error::Setup(format!("cannot read {}: {error}", device_runtime.display()))
             })?,
@@ -70,25 +56,14 @@ impl Linker {
         }
         let (newest, others) = units.split_last().expect("a program has a unit");
         let ptx = [&newest.ptx[..], b"\0"].concat();
-        let mut request = vec![options.as_bytes(), newest.name.as_bytes(), &ptx];
+        let mut request = vec![b"link", options.as_bytes(), newest.name.as_bytes(), &ptx];
         for unit in others {
             request.extend([unit.name.as_bytes(), self.assemble(unit)?]);
         }
         if units.iter().any(|unit| unit.needs_device_runtime()) {
             request.extend([b"libcudadevrt.a", &self.device_runtime[..]]);
         }
-
-        // nvJitLink only prints some errors, such as a second definition, and then succeeds.
-        const PRINTED_ERROR: &str = "@E@";
-        let reply = self.servers.ask(&request)?;
-        if reply.output.is_empty() || reply.printed.contains(PRINTED_ERROR) {
-            let printed = reply.printed.replace(PRINTED_ERROR, "");
-            return Err(explain(
-                printed + &String::from_utf8_lossy(&reply.report),
-                units,
-            ));
-        }
-        Ok(reply.output.into())
+        self.ask(&request, units).map(Arc::from)
     }
 
     /// Returns the unit as a relocatable cubin.
@@ -96,39 +71,23 @@ impl Linker {
         if let Some(object) = unit.object.get() {
             return Ok(object);
         }
-        let object = self.run_ptxas(&unit.ptx).map_err(|error| {
-            Error::Setup(format!("cannot run {}: {error}", self.ptxas.display()))
-        })??;
+        let options = format!("{}\n{}", self.arch, self.ptxas_flags.join("\n"));
+        let object = self.ask(&[b"assemble", options.as_bytes(), &unit.ptx], &[])?;
         Ok(unit.object.get_or_init(|| object))
     }
 
-    fn run_ptxas(&self, ptx: &[u8]) -> io::Result<Result<Vec<u8>>> {
-        let dir = tempfile::tempdir()?;
-        let [input, output] = ["a.ptx", "a.cubin"].map(|it| dir.path().join(it));
-        fs::write(&input, ptx)?;
-        // The end of its log is the end of its run. A handler for SIGCHLD would disturb the host.
-        let (mut log, theirs) = UnixStream::pair()?;
-        log.set_read_timeout(Some(self.timeout))?;
-        let mut child = Command::new(&self.ptxas)
-            .args(["-c", &self.arch])
-            .args(&self.ptxas_flags)
-            .arg("-o")
-            .args([&output, &input])
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(OwnedFd::from(theirs))
-            .spawn()?;
-        let mut printed = Vec::new();
-        if log.read_to_end(&mut printed).is_err() {
-            child.kill()?;
-            child.wait()?;
-            return Ok(Err(Error::Timeout(self.timeout)));
+    fn ask(&self, request: &[&[u8]], units: &[Arc<Unit>]) -> Result<Vec<u8>> {
+        // nvJitLink only prints some errors, such as a second definition, and then succeeds.
+        const PRINTED_ERROR: &str = "@E@";
+        let reply = self.servers.ask(request)?;
+        if reply.output.is_empty() || reply.printed.contains(PRINTED_ERROR) {
+            let log = String::from_utf8_lossy(&reply.report);
+            return Err(explain(
+                reply.printed.replace(PRINTED_ERROR, "") + &log,
+                units,
+            ));
         }
-        let (status, printed) = (child.wait()?, String::from_utf8_lossy(&printed));
-        Ok(match status.success() {
-            true => Ok(fs::read(output)?),
-            false => Err(Error::Link(format!("{printed}ptxas ended with {status}"))),
-        })
+        Ok(reply.output)
     }
 }
 

@@ -10,11 +10,16 @@ use crate::{Error, Result};
 
 /// The primary context of GPU number `ordinal`. Unlike cudarc, this does not panic with no driver.
 pub fn gpu(ordinal: usize) -> Result<Arc<CudaContext>> {
+    check_driver()?;
+    CudaContext::new(ordinal).map_err(|error| Error::NoGpu(format!("GPU {ordinal}: {error}")))
+}
+
+pub(crate) fn check_driver() -> Result<()> {
     // SAFETY: this only tries to load the driver's library.
     if !unsafe { sys::is_culib_present() } {
         return Err(Error::NoGpu("no NVIDIA driver is installed".into()));
     }
-    CudaContext::new(ordinal).map_err(|error| Error::NoGpu(format!("GPU {ordinal}: {error}")))
+    Ok(())
 }
 
 /// A loaded program. It is unloaded when it and its kernels have been dropped.

@@ -17,17 +17,20 @@ pub struct Program {
     whole: Option<Arc<Unit>>,
 }
 
+/// A cubin, and what it was made of.
+type Linked = (Arc<[u8]>, Vec<Arc<Unit>>);
+
 #[derive(Clone)]
 struct Part {
     source: Arc<Source>,
-    /// None if a device-side wait ties it to the other parts.
+    /// None if a kernel in it both waits and calls an open function.
     unit: Option<Arc<Unit>>,
 }
 
 impl Part {
     fn compile(tools: &Tools, source: Arc<Source>, when_apart: Arc<Source>) -> Result<Self> {
         let unit = match tools.frontend.compile(&[when_apart]) {
-            Ok(unit) => Some(unit).filter(|unit| !unit.waits_for_callers()),
+            Ok(unit) => Some(unit),
             Err(error) if waits_around_open_function(&error) => None,
             Err(error) => return Err(error),
         };
@@ -93,14 +96,23 @@ impl Program {
 
     /// Links it, with the device runtime if it needs that. This needs no GPU.
     pub fn cubin(&self) -> Result<Arc<[u8]>> {
-        self.tools.linker.link(&self.units()?)
+        Ok(self.link()?.0)
     }
 
     /// Links it and loads it. Each module has its own `__device__` variables.
     pub fn load(&self, gpu: &Arc<CudaContext>) -> Result<Module> {
-        let units = self.units()?;
+        let (cubin, units) = self.link()?;
         let kernels = units.iter().flat_map(|unit| unit.report.kernels.clone());
-        Module::load(gpu, &self.tools.linker.link(&units)?, kernels.collect())
+        Module::load(gpu, &cubin, kernels.collect())
+    }
+
+    fn link(&self) -> Result<Linked> {
+        let link = |units: Vec<_>| Ok((self.tools.linker.link(&units)?, units));
+        match link(self.units()?) {
+            // A function that waits can be linked only as a part of its kernel.
+            Err(Error::Undefined(_)) if self.parts.len() > 1 => link(vec![self.compile_whole()?]),
+            linked => linked,
+        }
     }
 
     fn compile_whole(&self) -> Result<Arc<Unit>> {

@@ -1,8 +1,8 @@
-//! One of clang's `-cc1cuda-*` servers. Its `ServerChannel.h` describes the messages.
+//! One of clang's `-cc1cuda-*` servers.
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read, Seek};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -10,10 +10,11 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use rustix::net::SendFlags;
-use rustix::process::{Pid, Resource, Rlimit, prlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
 
-use crate::{Error, Result};
+use crate::channel::Channel;
+use crate::options::Installation;
+use crate::{Error, Options, Result};
 
 /// Source that makes the compiler take more memory than this fails, and spares the machine.
 const MOST_MEMORY: u64 = 4 << 30;
@@ -22,26 +23,46 @@ const MOST_MEMORY: u64 = 4 << 30;
 const MALLOC_SETTINGS: &str =
     "glibc.malloc.trim_threshold=268435456:glibc.malloc.mmap_threshold=33554432";
 
-/// How to start a server.
+/// How to start a server. All that follow it agree, whatever the host changes meanwhile.
 pub struct Recipe {
-    pub clang: PathBuf,
-    pub arguments: Vec<OsString>,
+    clang: PathBuf,
+    arguments: Vec<OsString>,
+    directory: Option<PathBuf>,
+    environment: Vec<(OsString, OsString)>,
     /// A first message, which has no reply.
-    pub greeting: Option<String>,
-    pub timeout: Duration,
+    greeting: Option<String>,
+    timeout: Duration,
+}
+
+impl Recipe {
+    pub fn new(
+        options: &Options,
+        installation: &Installation,
+        arguments: Vec<OsString>,
+        greeting: Option<String>,
+    ) -> Self {
+        Self {
+            clang: installation.clang.clone(),
+            arguments,
+            directory: std::env::current_dir().ok(),
+            environment: std::env::vars_os().collect(),
+            greeting,
+            timeout: options.timeout,
+        }
+    }
 }
 
 pub struct Reply {
     pub report: Vec<u8>,
     /// Empty after a failure.
     pub output: Vec<u8>,
-    /// The start of what the server printed meanwhile.
+    /// What the server printed meanwhile.
     pub printed: String,
 }
 
 pub struct Server {
     process: Child,
-    socket: BufReader<UnixStream>,
+    socket: UnixStream,
     errors: File,
     timeout: Duration,
 }
@@ -52,7 +73,7 @@ impl Server {
             Error::Setup(format!("cannot start {}: {error}", recipe.clang.display()))
         })?;
         if let Some(greeting) = &recipe.greeting {
-            let sent = server.send(&[greeting.as_bytes()]);
+            let sent = Channel::new(&server.socket, recipe.timeout).send(&[greeting.as_bytes()]);
             sent.map_err(|error| server.explain(&error))?;
         }
         Ok(server)
@@ -60,11 +81,16 @@ impl Server {
 
     fn spawn(recipe: &Recipe) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(recipe.timeout))?;
-        ours.set_write_timeout(Some(recipe.timeout))?;
         let errors = tempfile::tempfile()?;
         let process = Command::new(&recipe.clang)
             .args(&recipe.arguments)
+            .current_dir(
+                (recipe.directory.as_deref())
+                    .filter(|it| it.exists())
+                    .unwrap_or(".".as_ref()),
+            )
+            .env_clear()
+            .envs(recipe.environment.iter().cloned())
             .env("GLIBC_TUNABLES", MALLOC_SETTINGS)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
@@ -82,7 +108,7 @@ impl Server {
         }
         Ok(Self {
             process,
-            socket: BufReader::new(ours),
+            socket: ours,
             errors,
             timeout: recipe.timeout,
         })
@@ -94,57 +120,36 @@ impl Server {
 
     /// After an error the server is of no more use.
     pub fn ask(&mut self, request: &[&[u8]]) -> Result<Reply> {
-        let reply = self.send(request).and_then(|()| {
-            self.receive_number()?;
-            Ok(Reply {
-                report: self.receive_string()?,
-                output: self.receive_string()?,
-                printed: self.take_printed()?,
-            })
-        });
-        reply.map_err(|error| self.explain(&error))
+        self.exchange(request).map_err(|error| self.explain(&error))
     }
 
-    fn send(&self, strings: &[&[u8]]) -> io::Result<()> {
-        let number = |it: usize| u32::try_from(it).map_err(io::Error::other);
-        let mut message = number(strings.len())?.to_le_bytes().to_vec();
-        for string in strings {
-            message.extend(number(string.len())?.to_le_bytes());
-            message.extend(*string);
-        }
-        let mut rest = &message[..];
-        while !rest.is_empty() {
-            // A host written in C would die of SIGPIPE.
-            let send = || rustix::net::send(self.socket.get_ref(), rest, SendFlags::NOSIGNAL);
-            rest = &rest[rustix::io::retry_on_intr(send)?..];
-        }
-        Ok(())
-    }
-
-    fn receive_number(&mut self) -> io::Result<usize> {
-        let mut bytes = [0; 4];
-        self.socket.read_exact(&mut bytes)?;
-        Ok(u32::from_le_bytes(bytes) as usize)
-    }
-
-    fn receive_string(&mut self) -> io::Result<Vec<u8>> {
-        let mut string = vec![0; self.receive_number()?];
-        self.socket.read_exact(&mut string)?;
-        Ok(string)
+    fn exchange(&mut self, request: &[&[u8]]) -> io::Result<Reply> {
+        let mut channel = Channel::new(&self.socket, self.timeout);
+        channel.send(request)?;
+        let strings = channel.receive()?.try_into();
+        let [report, output] = strings.map_err(|_| ErrorKind::InvalidData)?;
+        let printed = self.take_printed()?;
+        Ok(Reply {
+            report,
+            output,
+            printed,
+        })
     }
 
     fn take_printed(&mut self) -> io::Result<String> {
-        const MOST_BYTES: u64 = 2000;
         let mut printed = Vec::new();
         self.errors.rewind()?;
-        (&self.errors).take(MOST_BYTES).read_to_end(&mut printed)?;
+        self.errors.read_to_end(&mut printed)?;
         self.errors.set_len(0)?;
         self.errors.rewind()?;
         Ok(String::from_utf8_lossy(&printed).into())
     }
 
     fn stop(&mut self) -> String {
-        let _ = self.process.kill();
+        // If the host has reaped it, its number may be another process's by now.
+        if self.is_running() {
+            let _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
+        }
         let status = self.process.wait();
         status.map_or_else(|error| error.to_string(), |status| status.to_string())
     }
@@ -155,7 +160,7 @@ impl Server {
             return Error::Timeout(self.timeout);
         }
         let printed = self.take_printed().unwrap_or_default();
-        Error::Stopped(format!("{status}\n{printed}").trim_end().into())
+        Error::Stopped(format!("{status}\n{printed:.2000}").trim_end().into())
     }
 }
 

@@ -71,12 +71,6 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// Whether a function that others may call has a wait, which only its kernel can make work.
-    pub fn waits_for_callers(&self) -> bool {
-        let is_poison = |it: &Symbol| it.symbol.starts_with("cudaDeviceSynchronize_");
-        self.report.undefined.iter().any(is_poison)
-    }
-
     pub fn needs_device_runtime(&self) -> bool {
         self.report.undefined.iter().any(Symbol::is_device_runtime)
     }

@@ -15,7 +15,7 @@ use crate::{cache, files, progress, toolchain};
 /// The cache may be a directory that has other things in it, and those are left alone.
 const OURS: &str = r"(?x) ^(
     (cmake|cuda-[\d.]+|debian|inspector|source|toolchains/)-?[0-9a-f]{16} (\.lock|\.use)?
-    | (toolchains/)?discarded-\w+ | inspector-target | headers | lint | nvcc-builds | programs
+    | (toolchains/)?discarded-\w+ | inspector-target | cuda-headers | lint-passes | (nvcc|run)-builds
 )$";
 
 fn entries(cache: &cache::Cache) -> Result<Vec<PathBuf>> {

@@ -73,11 +73,14 @@ fn a_wait_on_either_side_of_an_open_function_links() {
         (waits_and_calls, returning("printf(\"%d\", x)")),
         (OPEN.into(), format!("{child} {}", returning(wait))),
     ] {
-        let open = compiler().compile("a.cu", &source).unwrap();
-        assert!(has_symbol(
-            &open.define("f", &function).unwrap(),
-            "__nv_worker_"
-        ));
+        for flag in ["-g0", "-gline-tables-only"] {
+            let compiler = compiler_with(|it| it.flags.push(flag.into())).unwrap();
+            let open = compiler.compile("a.cu", &source).unwrap();
+            assert!(has_symbol(
+                &open.define("f", &function).unwrap(),
+                "__nv_worker_"
+            ));
+        }
     }
 }
 
@@ -124,7 +127,16 @@ fn an_edit_to_an_included_file_is_seen() {
     let dir = tempfile::tempdir().unwrap();
     let header = dir.path().join("value.h");
     let include = format!("#include \"{}\"\n", header.display());
-    for (prelude, start) in [(&*include, ""), ("", &*include)] {
+    let embed = format!(
+        "constexpr char all_[] = {{\n#embed \"{}\"\n}};\n#define VALUE all_[14] - '0'\n",
+        header.display()
+    );
+    for (prelude, start) in [
+        (&*include, ""),
+        ("", &*include),
+        (&*embed, ""),
+        ("", &*embed),
+    ] {
         std::fs::write(&header, "#define VALUE 1").unwrap();
         let compiler = compiler_with(|it| it.prelude = prelude.into()).unwrap();
         let source = format!("{start}static_assert(VALUE == 1);");

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <cuda.h>
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +11,8 @@
 #define DRIVER(name) ((__typeof__(&name))dlsym(dlopen("libcuda.so.1", RTLD_NOW), #name))
 
 int main(int argc, char **argv) {
+  // As many servers do.
+  signal(SIGCHLD, SIG_IGN);
   const char *flags[] = {"-DFIRST=6", NULL};
   cdp_options options = {.arch = argv[1], .prelude = "__device__ int f(int);", .flags = flags};
   cdp_error *error = NULL;
@@ -25,7 +28,8 @@ int main(int argc, char **argv) {
   assert(!cdp_program_whole(NULL, NULL));
 
   cdp_program *apart =
-      cdp_program_define(open, "f", "__device__ int f(int x) { return 7 * x; }", NULL);
+      cdp_program_define(open, "f", "__device__ int f(int x) { x; return 7 * x; }", NULL);
+  assert(strstr(cdp_program_diagnostics(apart, NULL), "f:1:27: warning: "));
   cdp_program *whole = cdp_program_whole(apart, NULL);
   size_t size = 0;
   const void *cubin = cdp_program_cubin(whole, &size, NULL);

@@ -37,7 +37,8 @@ OUTLINE void startAlone(const WorkerDescriptor &W, U32 Id) {
     if (!Buffer)
       __builtin_trap();
     *Buffer = {&W, Id};
-    __cudaCDP2LaunchDeviceV2(Buffer, TailStream);
+    if (__cudaCDP2LaunchDeviceV2(Buffer, TailStream) != Success)
+      __builtin_trap();
     return;
   }
 

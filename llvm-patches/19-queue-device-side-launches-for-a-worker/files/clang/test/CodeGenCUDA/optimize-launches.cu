@@ -50,6 +50,23 @@ KERNEL waits_last(int *p) {
   __nv_launch_wait();
 }
 
+// CHECK-LABEL: define{{.*}} @waits_after_reducing(
+// CHECK-NOT: startAlone
+// CHECK: ret void
+KERNEL waits_after_reducing(int *p) {
+  int thread = __nvvm_read_ptx_sreg_tid_x();
+  for (int stride = __nvvm_read_ptx_sreg_ntid_x() / 2; stride; stride /= 2) {
+    if (thread < stride)
+      p[thread] += p[thread + stride];
+    __syncthreads();
+  }
+  if (thread == 0) {
+    launch(p);
+    __nv_launch_wait();
+  }
+  __syncthreads();
+}
+
 // CHECK-LABEL: define{{.*}} @waits(
 // CHECK: startAlone
 KERNEL waits(int *p) {

@@ -114,7 +114,7 @@ static std::string getCacheDirectory() {
     return *Chosen;
   SmallString<128> Path;
   if (llvm::sys::path::cache_directory(Path))
-    llvm::sys::path::append(Path, "clang-cdp", "headers");
+    llvm::sys::path::append(Path, "clang-cdp", "cuda-headers");
   return std::string(Path);
 }
 

@@ -21,6 +21,8 @@
 #include "llvm/Support/BinaryStreamReader.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 #include <set>
 
 using namespace clang;
@@ -37,6 +39,10 @@ static std::string getStamp(const Twine &Path) {
          llvm::utostr(Status.getSize()) + ":" + llvm::itostr(Time);
 }
 
+static std::string getChecksum(StringRef Bytes) {
+  return llvm::utohexstr(llvm::xxh3_64bits(Bytes));
+}
+
 /// Every item of a list has a line break on each side.
 static bool hasLine(StringRef Lines, const Twine &Start) {
   return Lines.contains(("\n" + Start).str());
@@ -49,15 +55,17 @@ static auto lines(StringRef Lines) {
 namespace {
 
 struct Dependencies {
-  std::set<std::string> Stamps, HeaderNames, Identifiers;
+  std::set<std::string> Stamps, HeaderNames, Resolutions, Identifiers;
 
   void addPath(StringRef Path) {
     Stamps.insert(getStamp(Path) + " " + Path.str());
   }
   void addHeader(StringRef Name, OptionalFileEntryRef File) {
     HeaderNames.insert(Name.str());
-    if (File)
-      addPath(File->getName());
+    if (!File)
+      return;
+    addPath(File->getName());
+    Resolutions.insert(getStamp(File->getName()) + " " + Name.str());
   }
 };
 
@@ -110,8 +118,6 @@ public:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef) override {
-    for (const auto &Directory : CI.getHeaderSearchOpts().UserEntries)
-      Found.addPath(Directory.Path);
     Preprocessor &PP = CI.getPreprocessor();
     PP.addPPCallbacks(std::make_unique<HeaderRecorder>(Found));
     return std::make_unique<ImageWriter>(
@@ -121,6 +127,14 @@ public:
 
   void EndSourceFileAction() override {
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    // A new file in any of these could hide a header.
+    std::set<StringRef> Parents;
+    for (StringRef Name : Found.HeaderNames)
+      Parents.insert(llvm::sys::path::parent_path(Name));
+    for (const auto &Directory :
+         getCompilerInstance().getHeaderSearchOpts().UserEntries)
+      for (StringRef Parent : Parents)
+        Found.addPath(Directory.Path + "/" + Parent.str());
     for (const auto &Entry : PP.getIdentifierTable())
       Found.Identifiers.insert(Entry.getKey().str());
   }
@@ -154,8 +168,10 @@ CudaHeaderImage::build(const CompilerInvocation &Invocation) {
   const SmallVectorImpl<char> &Data = Action.Output->Data;
   Append(StringRef(Data.data(), IsClean ? Data.size() : 0));
   const Dependencies &Found = Action.Found;
-  for (auto *List : {&Found.Stamps, &Found.HeaderNames, &Found.Identifiers})
+  for (auto *List : {&Found.Stamps, &Found.HeaderNames, &Found.Resolutions,
+                     &Found.Identifiers})
     Append("\n" + llvm::join(*List, "\n") + "\n");
+  Append(getChecksum(Bytes));
   return open(MemoryBuffer::getMemBufferCopy(Bytes));
 }
 
@@ -170,6 +186,10 @@ CudaHeaderImage::open(std::unique_ptr<MemoryBuffer> Bytes) {
         errorToBool(Reader.readFixedString(Part, Size)))
       return std::nullopt;
   }
+  StringRef Stated = Image.Parts[Checksum];
+  size_t Covered = Stated.data() - Image.bytes().data() - sizeof(uint64_t);
+  if (Stated != getChecksum(Image.bytes().take_front(Covered)))
+    return std::nullopt;
   for (StringRef Line : lines(Image.Parts[Stamps]))
     if (auto [Stamp, Path] = Line.split(' '); Stamp != getStamp(Path))
       return std::nullopt;
@@ -184,6 +204,6 @@ bool CudaHeaderImage::isShadowedBy(StringRef Directory) const {
   return llvm::any_of(lines(Parts[HeaderNames]), [&](StringRef Name) {
     std::string Path = (Directory + "/" + Name).str();
     return fs::is_regular_file(Path) &&
-           !hasLine(Parts[Stamps], getStamp(Path) + " ");
+           !hasLine(Parts[Resolutions], getStamp(Path) + " " + Name + "\n");
   });
 }

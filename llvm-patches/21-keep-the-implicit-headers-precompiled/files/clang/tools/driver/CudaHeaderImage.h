@@ -40,8 +40,16 @@ public:
   bool isShadowedBy(StringRef Directory) const;
 
 private:
-  /// The PCH is first, for its alignment. The others are lists of lines.
-  enum Part { PCH, Stamps, HeaderNames, Identifiers, PartCount };
+  /// The PCH is first, for its alignment. Those between are lists of lines.
+  enum Part {
+    PCH,
+    Stamps,
+    HeaderNames,
+    Resolutions,
+    Identifiers,
+    Checksum,
+    PartCount
+  };
 
   std::unique_ptr<llvm::MemoryBuffer> Bytes;
   StringRef Parts[PartCount];

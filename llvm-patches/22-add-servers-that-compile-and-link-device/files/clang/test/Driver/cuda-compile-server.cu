@@ -9,5 +9,5 @@
 // CHECK: "kernels":[{"name":"k","symbol":"_Z1kv"}]
 // CHECK: .entry _Z1kv
 
-// RUN: not %clang -cc1cuda-link %t.missing 2>&1 | FileCheck %s --check-prefix=LINK
+// RUN: not %clang -cc1cuda-link %t.missing ptxas 2>&1 | FileCheck %s --check-prefix=LINK
 // LINK: error: {{.*}}.missing

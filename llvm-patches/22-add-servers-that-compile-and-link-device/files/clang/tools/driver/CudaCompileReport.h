@@ -28,6 +28,7 @@ public:
 
   /// Says that the result depends on more than the request.
   void setReadsFiles() { ReadsFiles = true; }
+  bool readsFiles() const { return ReadsFiles; }
 
   std::string toJSON() &&;
 

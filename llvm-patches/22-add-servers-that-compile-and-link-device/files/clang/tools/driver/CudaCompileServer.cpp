@@ -22,6 +22,7 @@
 
 #include "CudaCompileReport.h"
 #include "CudaHeaderCache.h"
+#include "CudaServers.h"
 #include "ServerChannel.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/CodeGen/ModuleBuilder.h"
@@ -55,6 +56,35 @@ static SmallVector<FileEntryRef> getUserFiles(const SourceManager &SM) {
 }
 
 namespace {
+
+/// Notes the uses of files that leave no trace in the source manager.
+class ProbeWatcher : public PPCallbacks {
+public:
+  ProbeWatcher(const SourceManager &SM, CompileReport &Report)
+      : SM(SM), Report(Report) {}
+
+  void EmbedDirective(SourceLocation Loc, StringRef, bool, OptionalFileEntryRef,
+                      const LexEmbedParametersResult &) override {
+    note(Loc);
+  }
+  void HasEmbed(SourceLocation Loc, StringRef, bool,
+                OptionalFileEntryRef) override {
+    note(Loc);
+  }
+  void HasInclude(SourceLocation Loc, StringRef, bool, OptionalFileEntryRef,
+                  SrcMgr::CharacteristicKind) override {
+    note(Loc);
+  }
+
+private:
+  void note(SourceLocation Loc) {
+    if (!SM.isInSystemHeader(Loc))
+      Report.setReadsFiles();
+  }
+
+  const SourceManager &SM;
+  CompileReport &Report;
+};
 
 struct Source {
   StringRef Name, Text;
@@ -95,6 +125,8 @@ private:
   void ExecuteAction() override {
     CompilerInstance &CI = this->getCompilerInstance();
     CI.getPreprocessor().AddPragmaHandler(this);
+    CI.getPreprocessor().addPPCallbacks(
+        std::make_unique<ProbeWatcher>(CI.getSourceManager(), Report));
     Base::ExecuteAction();
     CI.getPreprocessor().RemovePragmaHandler(this);
 
@@ -178,18 +210,18 @@ static void serveNext(const CompilerInvocation &Invocation) {
   time_t Start = std::time(nullptr);
   std::optional<Message> Request;
   bool IsServed = false;
+  CompileReport Report;
   auto Await = [&](CompilerInstance &CI) -> std::optional<Source> {
     if (Request || CI.getDiagnostics().hasErrorOccurred())
       return std::nullopt;
     Request = receive();
     auto IsStale = [&](FileEntryRef F) { return mayHaveChanged(F, Start); };
-    IsServed = Request->size() == 2 &&
+    IsServed = Request->size() == 2 && !Report.readsFiles() &&
                none_of(getUserFiles(CI.getSourceManager()), IsStale);
     if (!IsServed)
       return std::nullopt;
     return Source{(*Request)[0], (*Request)[1]};
   };
-  CompileReport Report;
   Compilation<EmitAssemblyAction>(Report, Await, [&](StringRef PTX) {
     if (IsServed)
       reply(Report, PTX);
@@ -229,6 +261,7 @@ int clang::server::compileCuda(ArrayRef<const char *> Args, const char *Argv0) {
   Frontend.DisableFree = false;
   Invocation->getCodeGenOpts().DisableFree = false;
   Invocation->getCodeGenOpts().ClearASTBeforeBackend = false;
+  endWithClient();
   for (;;)
     serveNext(*Invocation);
 }

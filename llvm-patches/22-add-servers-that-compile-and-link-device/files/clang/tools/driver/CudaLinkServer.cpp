@@ -7,20 +7,28 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// `clang -cc1cuda-link LIBRARY` assembles and links device code with the
-/// nvJitLink in LIBRARY, which stays loaded and out of the client's process.
+/// `clang -cc1cuda-link LIBRARY PTXAS` assembles and links device code, out of
+/// the client's process. The nvJitLink in LIBRARY stays loaded.
 ///
-/// A request is nvJitLink's options, a line each, and then the name and content
-/// of each input. The reply is the errors and the cubin, which is empty if the
-/// link failed.
+/// A request is "link", nvJitLink's options, and the name and content of each
+/// input; or "assemble", the options of ptxas, and some PTX. Options are a line
+/// each. The reply is a log and the cubin, which is empty after a failure. Both
+/// tools also print errors.
 ///
 //===----------------------------------------------------------------------===//
 
+#include "CudaServers.h"
 #include "ServerChannel.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DynamicLibrary.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/IOSandbox.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/raw_ostream.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace clang::server;
@@ -61,12 +69,12 @@ void NvJitLink::serve(const Message &Request) {
   constexpr int AnyInput = 10;
   BumpPtrAllocator Allocator;
   SmallVector<const char *> Options;
-  for (StringRef Option : split(Request[0], '\n'))
+  for (StringRef Option : split(Request[1], '\n'))
     Options.push_back(StringSaver(Allocator).save(Option).data());
 
   void *Link = nullptr;
   bool Linked = call("Create", &Link, uint32_t(Options.size()), Options.data());
-  for (size_t I = 1; Linked && I + 1 < Request.size(); I += 2)
+  for (size_t I = 2; Linked && I + 1 < Request.size(); I += 2)
     Linked = call("AddData", Link, AnyInput, Request[I + 1].data(),
                   Request[I + 1].size(), Request[I].c_str());
   Linked = Linked && call("Complete", Link);
@@ -75,15 +83,50 @@ void NvJitLink::serve(const Message &Request) {
   call("Destroy", &Link);
 }
 
+/// What nvJitLink's `-r` makes would lose its shared memory in the next link.
+static void assemble(StringRef Ptxas, const Message &Request) {
+  ExitOnError Check("error: cannot run ptxas: ");
+  SmallString<128> Input, Output;
+  Check(errorCodeToError(sys::fs::createTemporaryFile("jit", "ptx", Input)));
+  Check(errorCodeToError(sys::fs::createTemporaryFile("jit", "o", Output)));
+  std::string Cubin, Failure;
+  {
+    FileRemover InputRemover(Input), OutputRemover(Output);
+    Check(writeToOutput(Input, [&](raw_ostream &OS) {
+      OS << Request[2];
+      return Error::success();
+    }));
+    SmallVector<StringRef> Args = {Ptxas, "-c", Input, "-o", Output};
+    append_range(Args, split(Request[1], '\n'));
+    std::optional<StringRef> NoInput[] = {"", std::nullopt, std::nullopt};
+    if (!sys::ExecuteAndWait(Ptxas, Args, std::nullopt, NoInput, 0, 0,
+                             &Failure))
+      Cubin =
+          Check(errorOrToExpected(MemoryBuffer::getFile(Output)))->getBuffer();
+  }
+  send({Failure, Cubin});
+}
+
 int clang::server::linkCuda(ArrayRef<const char *> Args) {
-  std::string Error = "expected the path of nvJitLink";
+  auto BypassSandbox = sys::sandbox::scopedDisable();
+  std::string Error = "expected the paths of nvJitLink and ptxas";
   sys::DynamicLibrary Library;
-  if (Args.size() == 1)
+  if (Args.size() == 2)
     Library = sys::DynamicLibrary::getPermanentLibrary(Args[0], &Error);
   if (!Library.isValid()) {
     errs() << "error: " << Error << '\n';
     return 1;
   }
-  for (;;)
-    NvJitLink(Library).serve(receive());
+#ifdef SIGCHLD
+  // A client that ignores this passes that on, and no child could be awaited.
+  std::signal(SIGCHLD, SIG_DFL);
+#endif
+  endWithClient();
+  for (;;) {
+    Message Request = receive();
+    if (Request[0] == "assemble")
+      assemble(Args[1], Request);
+    else
+      NvJitLink(Library).serve(Request);
+  }
 }

@@ -11,6 +11,11 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
+#ifdef LLVM_ON_UNIX
+#include <poll.h>
+#include <thread>
+#endif
+
 using namespace llvm;
 
 static void fill(MutableArrayRef<char> Bytes) {
@@ -46,4 +51,16 @@ void clang::server::send(ArrayRef<StringRef> Strings) {
     Numbers.write<uint32_t>(String.size());
     Socket << String;
   }
+}
+
+void clang::server::endWithClient() {
+#ifdef LLVM_ON_UNIX
+  std::thread([] {
+    // A hang-up is reported without being asked for.
+    pollfd Socket = {};
+    while (poll(&Socket, 1, /*timeout=*/-1) < 0)
+      ;
+    sys::Process::Exit(0, /*NoCleanup=*/true);
+  }).detach();
+#endif
 }

@@ -30,8 +30,8 @@ Message receive();
 
 void send(llvm::ArrayRef<llvm::StringRef> Strings);
 
-int compileCuda(llvm::ArrayRef<const char *> Args, const char *Argv0);
-int linkCuda(llvm::ArrayRef<const char *> Args);
+/// Ends the process as soon as the client hangs up, however busy it is.
+void endWithClient();
 
 } // namespace clang::server
 

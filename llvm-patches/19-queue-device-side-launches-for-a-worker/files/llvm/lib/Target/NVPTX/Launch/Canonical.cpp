@@ -28,7 +28,6 @@
 #include "Operations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -49,31 +48,6 @@ SmallVector<Function *, 1> findKernels(Value *V) {
     Kernels.push_back(F);
   }
   return Kernels;
-}
-
-static bool isTrailing(Instruction &Wait) {
-  auto IsUnseen = [](Instruction &I) {
-    return !I.mayHaveSideEffects() || isAssumeLikeIntrinsic(&I) ||
-           is_contained({Operation::Barrier, Operation::WarpSync,
-                         Operation::Wait, Operation::Destroy,
-                         Operation::TakeError, Operation::PeekError},
-                        classify(I));
-  };
-  BasicBlock *Start = Wait.getParent();
-  SetVector<BasicBlock *> Later(succ_begin(Start), succ_end(Start));
-  for (size_t Index = 0; Index != Later.size(); ++Index)
-    Later.insert_range(successors(Later[Index]));
-  return std::all_of(Wait.getIterator(), Start->end(), IsUnseen) &&
-         all_of(Later, [&](BasicBlock *BB) { return all_of(*BB, IsUnseen); });
-}
-
-void dropTrailingWaits(Function &F, FunctionAnalysisManager &FAM) {
-  for (CallBase *Wait : findOperations(F, Operation::Wait))
-    Wait->replaceAllUsesWith(Constant::getNullValue(Wait->getType()));
-  tidy(F, FAM);
-  for (CallBase *Wait : findOperations(F, Operation::Wait))
-    if (isTrailing(*Wait))
-      Wait->eraseFromParent();
 }
 
 namespace {

@@ -43,9 +43,6 @@ struct Hindrances {
 /// Returns the kernels that \p V may be, or none if that is not known.
 SmallVector<Function *, 1> findKernels(Value *V);
 
-/// Removes each wait that nothing can observe. A wait always succeeds.
-void dropTrailingWaits(Function &F, FunctionAnalysisManager &FAM);
-
 /// Makes each launch one LaunchMarker, each new stream a StreamMarker, and the
 /// last error a variable. \p F is of no further use if there is an obstacle.
 void canonicalise(Function &F, Hindrances &H, FunctionAnalysisManager &FAM);

@@ -18,6 +18,7 @@
 #include "Editing.h"
 #include "Operations.h"
 #include "Polling.h"
+#include "Waits.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CFG.h"

@@ -34,6 +34,7 @@
 #include "Operations.h"
 #include "Reports.h"
 #include "Runtime.h"
+#include "Waits.h"
 #include "Workers.h"
 #include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Analysis/ValueTracking.h"
