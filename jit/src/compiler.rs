@@ -14,6 +14,7 @@ pub struct Compiler(Arc<Tools>);
 pub(crate) struct Tools {
     pub frontend: Frontend,
     pub linker: Linker,
+    pub prelude: String,
     math: Mutex<Option<Arc<Unit>>>,
 }
 
@@ -36,6 +37,7 @@ impl Compiler {
         let tools = Tools {
             linker: Linker::start(&options, &installation)?,
             frontend: Frontend::start(&options, &installation)?,
+            prelude: options.prelude,
             math: Mutex::default(),
         };
         let first = tools.frontend.compile(&[Source::new("first use", "")?])?;

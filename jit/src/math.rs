@@ -1,7 +1,7 @@
 //! The larger functions of libdevice, compiled once. Inlined in a swapped function, a few of them
 //! would treble the time that it takes to compile.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use crate::Result;
 use crate::unit::{Source, Unit};
@@ -14,8 +14,8 @@ const OF_ONE: &[&str] = &[
 ];
 const OF_TWO: &[&str] = &["atan2", "fmod", "hypot", "pow"];
 
-/// For each function and precision, a definition of the one name that calls the other.
-fn forward(from: &str, to: &str, qualifier: &str) -> String {
+/// For each wanted function and each precision, a definition of the one name that calls the other.
+fn forward(from: &str, to: &str, qualifier: &str, is_wanted: impl Fn(&str) -> bool) -> String {
     let mut text = String::new();
     for (number, suffix) in [("float", "f"), ("double", "")] {
         let (one, two) = (
@@ -23,7 +23,7 @@ fn forward(from: &str, to: &str, qualifier: &str) -> String {
             format!("{number} __x, {number} __y"),
         );
         for (names, parameters, arguments) in [(OF_ONE, one, "__x"), (OF_TWO, two, "__x, __y")] {
-            for name in names {
+            for name in names.iter().filter(|name| is_wanted(name)) {
                 let (from, to) = (
                     format!("{from}{name}{suffix}"),
                     format!("{to}{name}{suffix}"),
@@ -39,16 +39,18 @@ fn forward(from: &str, to: &str, qualifier: &str) -> String {
 }
 
 pub fn library() -> Result<Arc<Source>> {
-    Source::new("<math>", &forward(PREFIX, "__nv_", ""))
+    Source::new("<math>", &forward(PREFIX, "__nv_", "", |_| true))
 }
 
 /// The same source, calling the library. Clang takes from libdevice only what is not defined.
-pub fn calling_library(source: &Source) -> Arc<Source> {
-    static DEFINITIONS: LazyLock<String> = LazyLock::new(|| forward("__nv_", PREFIX, "inline"));
+pub fn calling_library(source: &Source, prelude: &str) -> Arc<Source> {
+    // Each definition takes time to parse, and a function that is missed is only inlined.
+    let is_mentioned = |name: &str| source.text.contains(name) || prelude.contains(name);
+    let definitions = forward("__nv_", PREFIX, "inline", is_mentioned);
     let text = source.text.trim_start_matches('\u{feff}');
     Arc::new(Source {
         name: source.name.clone(),
-        text: format!("{}#line 1\n{text}", *DEFINITIONS),
+        text: format!("{definitions}#line 1\n{text}"),
     })
 }
 

@@ -66,7 +66,7 @@ impl Program {
         let new = Part::compile(
             &self.tools,
             Arc::clone(&source),
-            math::calling_library(&source),
+            math::calling_library(&source, &self.tools.prelude),
         )?;
         let (main, defined) = self.parts.split_at(1);
         let others = defined.iter().filter(|part| part.source.name != name);

@@ -116,6 +116,7 @@ public:
 
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
 
+protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
                                                  StringRef) override {
     Preprocessor &PP = CI.getPreprocessor();

@@ -99,12 +99,11 @@ using SourceGetter =
 using OutputTaker = llvm::function_ref<void(StringRef)>;
 
 /// A code generation action on the prelude and one source.
-template <typename Base> class Compilation : public Base, PragmaHandler {
+template <typename Base> class Compilation : public Base {
 public:
   Compilation(CompileReport &Report, SourceGetter GetSource,
               OutputTaker TakeOutput)
-      : PragmaHandler(SourcePragma), Report(Report), GetSource(GetSource),
-        TakeOutput(TakeOutput) {}
+      : Report(Report), GetSource(GetSource), TakeOutput(TakeOutput) {}
 
   void run(const CompilerInvocation &Invocation,
            IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
@@ -120,15 +119,16 @@ public:
       TakeOutput("");
   }
 
-private:
+protected:
   /// The output is handed over before the slow work of freeing the compiler.
   void ExecuteAction() override {
     CompilerInstance &CI = this->getCompilerInstance();
-    CI.getPreprocessor().AddPragmaHandler(this);
+    Pragma Handler(*this);
+    CI.getPreprocessor().AddPragmaHandler(&Handler);
     CI.getPreprocessor().addPPCallbacks(
         std::make_unique<ProbeWatcher>(CI.getSourceManager(), Report));
     Base::ExecuteAction();
-    CI.getPreprocessor().RemovePragmaHandler(this);
+    CI.getPreprocessor().RemovePragmaHandler(&Handler);
 
     HasRun = true;
     llvm::Module *M = this->getCodeGenerator()->GetModule();
@@ -140,7 +140,18 @@ private:
     TakeOutput(Succeeded ? Output.str() : "");
   }
 
-  void HandlePragma(Preprocessor &PP, PragmaIntroducer, Token &Name) override {
+private:
+  struct Pragma : PragmaHandler {
+    explicit Pragma(Compilation &Owner)
+        : PragmaHandler(SourcePragma), Owner(Owner) {}
+    void HandlePragma(Preprocessor &PP, PragmaIntroducer,
+                      Token &Name) override {
+      Owner.enterSource(PP, Name.getLocation());
+    }
+    Compilation &Owner;
+  };
+
+  void enterSource(Preprocessor &PP, SourceLocation Loc) {
     CompilerInstance &CI = this->getCompilerInstance();
     PP.DiscardUntilEndOfDirective();
     std::optional<Source> S = HasSource ? std::nullopt : GetSource(CI);
@@ -153,7 +164,7 @@ private:
     this->getCodeGenerator()->GetModule()->setSourceFileName(Id);
     FileID File = CI.getSourceManager().createFileID(
         MemoryBuffer::getMemBufferCopy(S->Text, S->Name));
-    PP.EnterSourceFile(File, /*Dir=*/nullptr, Name.getLocation());
+    PP.EnterSourceFile(File, /*Dir=*/nullptr, Loc);
   }
 
   CompileReport &Report;
