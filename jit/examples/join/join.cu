@@ -9,7 +9,8 @@ struct Rows {
 
 __device__ unsigned produced;
 
-template <class Condition> __global__ void probe(Table table, Rows input, unsigned *output, unsigned room) {
+template <class Condition>
+__global__ void probe(Table table, Rows input, unsigned *output, unsigned room) {
   unsigned row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= input.count)
     return;
@@ -21,7 +22,8 @@ template <class Condition> __global__ void probe(Table table, Rows input, unsign
 }
 
 // Launches one step, sized by the last one's result, and waits for it. Returns whether it fitted.
-template <class Condition> __device__ bool step(Table table, Rows &rows, unsigned *&spare, unsigned room) {
+template <class Condition>
+__device__ bool step(Table table, Rows &rows, unsigned *&spare, unsigned room) {
   produced = 0;
   probe<Condition><<<rows.count / 256 + 1, 256>>>(table, rows, spare, room);
   cudaDeviceSynchronize();
