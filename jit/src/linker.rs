@@ -3,7 +3,8 @@
 //! nvJitLink assembles the newest unit as it links, which is quickest. ptxas assembles the others, once.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use quick_cache::sync::Cache;
@@ -18,14 +19,13 @@ pub struct Linker {
     servers: Pool,
     arch: String,
     ptxas_flags: Vec<String>,
-    device_runtime: Vec<u8>,
+    device_runtime: PathBuf,
     cubins: Cache<Vec<blake3::Hash>, Arc<[u8]>>,
 }
 
 impl Linker {
     pub fn start(options: &Options, installation: &Installation) -> Result<Self> {
         let library = installation.in_toolkit("lib64/libnvJitLink.so")?;
-        let device_runtime = installation.in_toolkit("lib64/libcudadevrt.a")?;
         let ptxas = installation.in_toolkit("bin/ptxas")?;
         let arguments = vec!["-cc1cuda-link".into(), library.into(), ptxas.into()];
         let mut ptxas_flags = options.ptxas_flags.clone();
@@ -36,9 +36,7 @@ impl Linker {
             servers: Pool::start(Recipe::new(options, installation, arguments, None))?,
             arch: format!("-arch={}", options.arch),
             ptxas_flags,
-            device_runtime: fs::read(&device_runtime).map_err(|error| {
-                Error::Setup(format!("cannot read {}: {error}", device_runtime.display()))
-            })?,
+            device_runtime: installation.in_toolkit("lib64/libcudadevrt.a")?,
             cubins: Cache::new(options.cache_entries),
         })
     }
@@ -61,7 +59,7 @@ impl Linker {
             request.extend([unit.name.as_bytes(), self.assemble(unit)?]);
         }
         if units.iter().any(|unit| unit.needs_device_runtime()) {
-            request.extend([b"libcudadevrt.a", &self.device_runtime[..]]);
+            request.extend([self.device_runtime.as_os_str().as_bytes(), b""]);
         }
         self.ask(&request, units).map(Arc::from)
     }

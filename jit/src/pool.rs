@@ -51,6 +51,9 @@ impl Pool {
         let running = place.and_then(|mut server| server.is_running().then_some(server));
         let mut server = running.map_or_else(|| Server::start(&self.recipe), Ok)?;
         let reply = server.ask(request)?;
+        if server.is_worn_out() {
+            server = Server::start(&self.recipe).unwrap_or(server);
+        }
         Ok((server, reply))
     }
 }

@@ -64,6 +64,7 @@ pub struct Server {
     process: Child,
     socket: UnixStream,
     errors: File,
+    requests: u32,
     timeout: Duration,
 }
 
@@ -110,6 +111,7 @@ impl Server {
             process,
             socket: ours,
             errors,
+            requests: 0,
             timeout: recipe.timeout,
         })
     }
@@ -118,8 +120,14 @@ impl Server {
         matches!(self.process.try_wait(), Ok(None))
     }
 
+    /// Clang and nvJitLink lose a few kilobytes on each request.
+    pub fn is_worn_out(&self) -> bool {
+        self.requests >= 500
+    }
+
     /// After an error the server is of no more use.
     pub fn ask(&mut self, request: &[&[u8]]) -> Result<Reply> {
+        self.requests += 1;
         self.exchange(request).map_err(|error| self.explain(&error))
     }
 

@@ -129,21 +129,20 @@ impl Bench {
     }
 
     fn memory(&self) -> Result<()> {
+        const PERIOD: u32 = SWAPS / 5;
         let open = self.open(PLAIN)?;
-        println!("\n| swaps | host, with the servers, MiB | GPU, MiB |\n| ---: | ---: | ---: |");
-        for number in 1..=SWAPS {
-            let program = open.define("f", &function(POLYNOMIAL, number))?;
-            self.check(&program.cubin()?, number)?;
-            if number == SWAPS / 10 || number % (SWAPS / 2) == 0 {
-                let gpu = match &self.gpu {
-                    Some(gpu) => {
-                        (gpu.mem_get_info().map(|(free, all)| (all - free) >> 20)?).to_string()
-                    }
-                    None => "-".into(),
-                };
-                let host = resident_kib(&std::process::id().to_string())? >> 10;
-                println!("| {number} | {host} | {gpu} |");
+        println!("\n| swaps | peak of the host and the servers, MiB | GPU, MiB |");
+        println!("| ---: | ---: | ---: |");
+        for end in (PERIOD..=SWAPS).step_by(PERIOD as usize) {
+            let mut host = 0;
+            for number in end - PERIOD..end {
+                let program = open.define("f", &function(POLYNOMIAL, number))?;
+                self.check(&program.cubin()?, number)?;
+                host = host.max(resident_kib(&std::process::id().to_string())? >> 10);
             }
+            let gpu = self.gpu.as_ref().map(|it| it.mem_get_info()).transpose()?;
+            let gpu = gpu.map_or("-".into(), |(free, all)| ((all - free) >> 20).to_string());
+            println!("| {end} | {host} | {gpu} |");
         }
         Ok(())
     }

@@ -11,9 +11,9 @@
 /// the client's process. The nvJitLink in LIBRARY stays loaded.
 ///
 /// A request is "link", nvJitLink's options, and the name and content of each
-/// input; or "assemble", the options of ptxas, and some PTX. Options are a line
-/// each. The reply is a log and the cubin, which is empty after a failure. Both
-/// tools also print errors.
+/// input, which is read from the named file if empty; or "assemble", the
+/// options of ptxas, and some PTX. Options are a line each. The reply is a log
+/// and the cubin, which is empty after a failure. Both tools also print errors.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -75,8 +75,10 @@ void NvJitLink::serve(const Message &Request) {
   void *Link = nullptr;
   bool Linked = call("Create", &Link, uint32_t(Options.size()), Options.data());
   for (size_t I = 2; Linked && I + 1 < Request.size(); I += 2)
-    Linked = call("AddData", Link, AnyInput, Request[I + 1].data(),
-                  Request[I + 1].size(), Request[I].c_str());
+    Linked = Request[I + 1].empty()
+                 ? call("AddFile", Link, AnyInput, Request[I].c_str())
+                 : call("AddData", Link, AnyInput, Request[I + 1].data(),
+                        Request[I + 1].size(), Request[I].c_str());
   Linked = Linked && call("Complete", Link);
   send({fetch(Link, "ErrorLog").c_str(),
         Linked ? fetch(Link, "LinkedCubin") : ""});
