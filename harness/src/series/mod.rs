@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use fs_err as fs;
 use include_dir::{Dir, include_dir};
 
-use crate::git::{Repo, UPSTREAM};
+use crate::git::{Index, Repo, UPSTREAM};
 use crate::process::Run;
 use crate::toolchain::LLVM_RELEASE;
 use crate::{cache, files};
@@ -87,8 +87,7 @@ impl Patch {
         })
     }
 
-    fn commit_onto(&self, repo: &Repo, parent: &str) -> Result<String> {
-        let index = repo.index(parent)?;
+    fn apply(&self, index: &Index) -> Result<()> {
         if !self.edits.is_empty() {
             index.git().args(["apply", "--cached"]).feed(&self.edits)?;
         }
@@ -105,7 +104,7 @@ impl Patch {
                 .args(self.added.keys())
                 .run()?;
         }
-        repo.commit(&index.tree()?, Some(parent), &self.message)
+        Ok(())
     }
 
     /// The subject as a directory name, less its leading `[Tags]`.
@@ -241,16 +240,18 @@ impl Series {
 
     /// Commits each patch in turn onto `base`, and returns the last commit.
     pub fn commit_onto(&self, repo: &Repo, base: &str) -> Result<String> {
+        let index = repo.index(base)?;
         self.patches
             .iter()
             .try_fold(base.to_owned(), |parent, patch| {
-                patch.commit_onto(repo, &parent).with_context(|| {
+                patch.apply(&index).with_context(|| {
                     format!(
                         "the patch \"{}\" does not apply: use LLVM {LLVM_RELEASE} as it was \
                          released, or mend the patch as docs/contributing.md says",
                         patch.subject()
                     )
-                })
+                })?;
+                repo.commit(&index.tree()?, Some(&parent), &patch.message)
             })
     }
 

@@ -29,7 +29,13 @@ pub fn check_out(series: &Series, upstream: &Repo, dir: &Path) -> Result<()> {
         .args(["init", "-q", "--initial-branch=series"])
         .run()?;
     tree.git()
-        .args(["fetch", "-q", "--no-tags"])
+        // A search for deltas would take most of the time.
+        .args([
+            "fetch",
+            "-q",
+            "--no-tags",
+            "--upload-pack=git -c pack.window=0 -c core.compression=1 upload-pack",
+        ])
         .arg(&upstream.dir)
         .args(["tag", UPSTREAM])
         .run()?;
