@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
 use fs_err as fs;
 use rayon::prelude::*;
 
@@ -33,6 +34,12 @@ pub struct Apt {
 impl Apt {
     /// Reads the package lists of `components` from the machine's own Debian mirrors.
     pub fn update(scratch: &Path, components: &str) -> Result<Self> {
+        // apt hangs if the disk fills while it stores the lists.
+        let (free, needed) = (files::free_space(scratch)?, ByteSize::mib(512));
+        ensure!(
+            free >= needed,
+            "there is not enough free space: {free}, of {needed}"
+        );
         let codename = codename()?;
         let targets = Command::new("apt-get")
             .args(["indextargets", "--no-release-info", "--format"])

@@ -10,7 +10,7 @@ use crate::process::Run;
 use crate::toolchain::{LLVM_RELEASE, Origin};
 use crate::toolkit::{DEFAULT_RELEASE, Toolkit};
 use crate::workspace::Workspace;
-use crate::{apt, cache};
+use crate::{apt, cache, files};
 
 /// What a first build takes in the cache, at its peak.
 const ROOM_TO_BUILD: ByteSize = ByteSize::gib(4);
@@ -56,7 +56,7 @@ fn program(name: &str) -> Result<String> {
 }
 
 fn room(workspace: &Workspace, is_built: bool) -> Result<String> {
-    let free = workspace.cache.free_space()?;
+    let free = files::free_space(&workspace.cache.path(""))?;
     let found = format!("{}, with {free} free", workspace.cache.path("").display());
     ensure!(
         is_built || free >= ROOM_TO_BUILD,

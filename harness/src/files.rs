@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use bytesize::ByteSize;
 use fs_err as fs;
 use walkdir::WalkDir;
 
@@ -33,6 +34,11 @@ pub fn entries(dir: &Path) -> Result<Vec<PathBuf>> {
 pub fn is_inside(path: &Path) -> bool {
     path.components()
         .all(|it| matches!(it, Component::Normal(_)))
+}
+
+pub fn free_space(dir: &Path) -> Result<ByteSize> {
+    let disk = rustix::fs::statvfs(dir)?;
+    Ok(ByteSize(disk.f_bavail * disk.f_frsize))
 }
 
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {

@@ -8,7 +8,6 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use bytesize::ByteSize;
 use fs_err as fs;
 
 use crate::{files, progress};
@@ -41,11 +40,6 @@ impl Cache {
     /// Keeps other processes out, or fails if one is here.
     pub fn claim(&self) -> Result<()> {
         Ok(self.presence.try_lock()?)
-    }
-
-    pub fn free_space(&self) -> Result<ByteSize> {
-        let disk = rustix::fs::statvfs(&self.root)?;
-        Ok(ByteSize(disk.f_bavail * disk.f_frsize))
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {

@@ -117,7 +117,7 @@ impl Toolchain {
                 Origin::Checkout(full) => full.install(series, prefix),
             };
             // The compilers' own messages went to the terminal.
-            if built.is_err() && cache.free_space()? < NEARLY_FULL {
+            if built.is_err() && files::free_space(prefix)? < NEARLY_FULL {
                 return built.context("there is no space left for the cache");
             }
             built?;
