@@ -4,7 +4,7 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fs_err as fs;
 use liblzma::read::XzDecoder;
 use liblzma::stream::{Check, Filters, LzmaOptions, MtStreamBuilder};
@@ -57,6 +57,19 @@ fn compressor<W: Write>(output: W) -> Result<XzEncoder<W>> {
         .check(Check::Crc64)
         .encoder()?;
     Ok(XzEncoder::new_stream(output, stream))
+}
+
+/// Returns the text of the manifest, which `write` puts first.
+pub fn read_manifest(path: &Path, top: &str) -> Result<String> {
+    let mut archive = tar::Archive::new(XzDecoder::new(fs::File::open(path)?));
+    let manifest = Path::new(top).join(MANIFEST);
+    for entry in archive.entries()? {
+        let entry = entry?;
+        if entry.path()? == manifest {
+            return Ok(std::io::read_to_string(entry)?);
+        }
+    }
+    bail!("it has no {}", manifest.display())
 }
 
 /// Unpacks into `dir`, refusing any entry that is not below `top`. Returns that directory.

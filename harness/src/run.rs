@@ -29,21 +29,9 @@ pub fn run(workspace: &Workspace, arguments: &RunArgs) -> Result<ExitCode> {
     };
 
     let compiler = Compiler::new(workspace, &arguments.target)?;
-    let mut clang = compiler.cuda(&compiler.arch);
-    for file in &files {
-        // Clang knows this extension only in lower case.
-        let is_upper_case = file
-            .extension()
-            .is_some_and(|it| it != "cu" && it.eq_ignore_ascii_case("cu"));
-        match is_upper_case {
-            true => clang
-                .arg("-xcuda")
-                .arg(file)
-                .args(["-xnone", "-Wno-unused-command-line-argument"]),
-            false => clang.arg(file),
-        };
-    }
-    let status = clang
+    let status = compiler
+        .cuda(&compiler.arch)
+        .args(&files)
         .args(&compiler.flags)
         .arg("-o")
         .arg(&program)

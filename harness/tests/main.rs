@@ -4,5 +4,7 @@ mod archives;
 mod building;
 mod cache;
 mod commands;
+#[path = "../src/toolchain/llvm_packages.rs"]
+mod llvm_packages;
 mod machine;
 mod mirrors;

@@ -5,10 +5,8 @@ use std::process::Command;
 
 use sha2::{Digest, Sha256};
 
+use crate::llvm_packages::LLVM_PACKAGES;
 use crate::machine::{Machine, fails_saying, succeeds};
-
-const PACKAGES: &str = "clang-22 clang-format-22 clang-tidy-22 clang-tools-22 libclang-22-dev \
-    libclang-common-22-dev libclang-cpp22 libllvm22 lld-22 llvm-22 llvm-22-dev llvm-22-tools";
 
 fn codename() -> String {
     let script = ". /etc/os-release; printf $VERSION_CODENAME";
@@ -38,7 +36,7 @@ fn build_from_mirror(machine: &Machine, source_version: &str) -> Command {
     let binary = |name| {
         format!("Package: {name}\nVersion: 1:22.1.1\nArchitecture: all\nFilename: a\nSize: 1\n\n")
     };
-    let binaries: String = PACKAGES.split_whitespace().map(binary).collect();
+    let binaries: String = LLVM_PACKAGES.iter().map(binary).collect();
     for architecture in ["amd64", "all"] {
         machine.write(&format!("{main}/binary-{architecture}/Packages"), &binaries);
     }

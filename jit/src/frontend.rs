@@ -24,6 +24,7 @@ impl Frontend {
         let arch = format!("--offload-arch={}", options.arch);
         let mut arguments = vec!["-cc1cuda-compile".into(), toolkit];
         arguments.extend(["-O3", "-fgpu-rdc", &arch].map(OsString::from));
+        arguments.push("-mllvm=-nvptx-launch-open-functions".into());
         arguments.extend(options.flags.iter().map(OsString::from));
         Ok(Self {
             servers: Pool::start(Recipe::new(

@@ -28,10 +28,8 @@ impl Linker {
         let library = installation.in_toolkit("lib64/libnvJitLink.so")?;
         let ptxas = installation.in_toolkit("bin/ptxas")?;
         let arguments = vec!["-cc1cuda-link".into(), library.into(), ptxas.into()];
-        let mut ptxas_flags = options.ptxas_flags.clone();
-        if !ptxas_flags.iter().any(|it| it.contains("split-compile")) {
-            ptxas_flags.push("--split-compile=4".into());
-        }
+        // The last value of an option counts.
+        let ptxas_flags = [&["--split-compile=4".into()], &options.ptxas_flags[..]].concat();
         Ok(Self {
             servers: Pool::start(Recipe::new(options, installation, arguments, None))?,
             arch: format!("-arch={}", options.arch),
@@ -91,14 +89,16 @@ impl Linker {
 
 /// Puts the linker's complaints of missing symbols in the source's terms.
 fn explain(log: String, units: &[Arc<Unit>]) -> Error {
-    let missing: BTreeSet<_> = units
+    let (runtime, open): (Vec<_>, Vec<_>) = units
         .iter()
         .flat_map(|unit| &unit.report.undefined)
         .filter(|it| log.contains(&format!("Undefined reference to '{}'", it.symbol)))
-        .map(|it| it.name.clone())
-        .collect();
-    match missing.is_empty() {
+        .partition(|it| it.is_device_runtime());
+    // The wait is missing for as long as a function that its kernel calls is.
+    let missing = if open.is_empty() { runtime } else { open };
+    let names: BTreeSet<_> = missing.iter().map(|it| it.name.clone()).collect();
+    match names.is_empty() {
         true => Error::Link(log),
-        false => Error::Undefined(missing.into_iter().collect()),
+        false => Error::Undefined(names.into_iter().collect()),
     }
 }

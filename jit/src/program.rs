@@ -23,38 +23,20 @@ type Linked = (Arc<[u8]>, Vec<Arc<Unit>>);
 #[derive(Clone)]
 struct Part {
     source: Arc<Source>,
-    /// None if a kernel in it both waits and calls an open function.
-    unit: Option<Arc<Unit>>,
-}
-
-impl Part {
-    fn compile(tools: &Tools, source: Arc<Source>, when_apart: Arc<Source>) -> Result<Self> {
-        let unit = match tools.frontend.compile(&[when_apart]) {
-            Ok(unit) => Some(unit),
-            Err(error) if waits_around_open_function(&error) => None,
-            Err(error) => return Err(error),
-        };
-        Ok(Self { source, unit })
-    }
-}
-
-fn waits_around_open_function(error: &Error) -> bool {
-    error.diagnostic().is_some_and(|it| {
-        it.message.contains("cannot wait here") && it.message.ends_with("defined elsewhere")
-    })
+    unit: Arc<Unit>,
 }
 
 impl Program {
     pub(crate) fn compile(tools: &Arc<Tools>, source: Arc<Source>) -> Result<Self> {
-        let main = Part::compile(tools, Arc::clone(&source), source)?;
+        let unit = tools.frontend.compile(&[Arc::clone(&source)])?;
         // Otherwise the first swap would pay for these.
-        if let Some(unit) = main.unit.as_ref().filter(|unit| unit.has_open_symbols()) {
-            tools.linker.assemble(unit)?;
+        if unit.has_open_symbols() {
+            tools.linker.assemble(&unit)?;
             tools.math_library()?;
         }
         Ok(Self {
             tools: Arc::clone(tools),
-            parts: vec![main],
+            parts: vec![Part { source, unit }],
             whole: None,
         })
     }
@@ -63,11 +45,9 @@ impl Program {
     /// and it sees only the prelude.
     pub fn define(&self, name: &str, source: &str) -> Result<Self> {
         let source = Source::new(name, source)?;
-        let new = Part::compile(
-            &self.tools,
-            Arc::clone(&source),
-            math::calling_library(&source, &self.tools.prelude),
-        )?;
+        let apart = math::calling_library(&source, &self.tools.prelude);
+        let unit = self.tools.frontend.compile(&[apart])?;
+        let new = Part { source, unit };
         let (main, defined) = self.parts.split_at(1);
         let others = defined.iter().filter(|part| part.source.name != name);
         Ok(Self {
@@ -109,7 +89,7 @@ impl Program {
     fn link(&self) -> Result<Linked> {
         let link = |units: Vec<_>| Ok((self.tools.linker.link(&units)?, units));
         match link(self.units()?) {
-            // A function that waits can be linked only as a part of its kernel.
+            // A wait links only if it is compiled with its kernel, and with all that the kernel calls.
             Err(Error::Undefined(_)) if self.parts.len() > 1 => link(vec![self.compile_whole()?]),
             linked => linked,
         }
@@ -121,16 +101,13 @@ impl Program {
     }
 
     fn units(&self) -> Result<Vec<Arc<Unit>>> {
-        let apart: Option<Vec<_>> = self.parts.iter().map(|part| part.unit.clone()).collect();
-        match (&self.whole, apart) {
-            (Some(whole), _) => Ok(vec![Arc::clone(whole)]),
-            (None, None) => Ok(vec![self.compile_whole()?]),
-            (None, Some(mut apart)) => {
-                if apart.iter().any(|unit| math::is_called_by(unit)) {
-                    apart.insert(0, self.tools.math_library()?);
-                }
-                Ok(apart)
-            }
+        if let Some(whole) = &self.whole {
+            return Ok(vec![Arc::clone(whole)]);
         }
+        let mut units: Vec<_> = self.parts.iter().map(|it| it.unit.clone()).collect();
+        if units.iter().any(|unit| math::is_called_by(unit)) {
+            units.insert(0, self.tools.math_library()?);
+        }
+        Ok(units)
     }
 }

@@ -42,7 +42,7 @@ pub struct Symbol {
 }
 
 impl Symbol {
-    fn is_device_runtime(&self) -> bool {
+    pub fn is_device_runtime(&self) -> bool {
         self.symbol.trim_start_matches('_').starts_with("cuda")
     }
 }
@@ -76,9 +76,7 @@ impl Unit {
     }
 
     pub fn has_open_symbols(&self) -> bool {
-        const SYSTEM_CALLS: &[&str] = &["__assertfail", "free", "malloc", "vprintf"];
-        let is_given = |it: &Symbol| it.is_device_runtime() || SYSTEM_CALLS.contains(&&*it.symbol);
-        !self.report.undefined.iter().all(is_given)
+        !self.report.undefined.iter().all(Symbol::is_device_runtime)
     }
 }
 

@@ -9,6 +9,7 @@ use fs_err as fs;
 use liblzma::read::XzDecoder;
 
 use super::LLVM_RELEASE;
+use super::llvm_packages::LLVM_PACKAGES;
 use crate::apt::{Apt, Root};
 use crate::cache::{self, Cache};
 use crate::git::{Repo, UPSTREAM};
@@ -19,22 +20,6 @@ use crate::{files, progress};
 pub const DEBIAN: &str = "debian";
 
 const SOURCE_PACKAGE: &str = "llvm-toolchain-22";
-
-/// Binary packages that must be of exactly the source package's version.
-const LLVM_PACKAGES: &[&str] = &[
-    "clang-22",
-    "clang-format-22",
-    "clang-tidy-22",
-    "clang-tools-22",
-    "libclang-22-dev",
-    "libclang-common-22-dev",
-    "libclang-cpp22",
-    "libllvm22",
-    "lld-22",
-    "llvm-22",
-    "llvm-22-dev",
-    "llvm-22-tools",
-];
 
 const OTHER_PACKAGES: &[&str] = &[
     "binutils-dev",

@@ -4,6 +4,7 @@ mod baseline;
 pub mod cmake;
 pub mod debian;
 pub mod full;
+mod llvm_packages;
 pub mod overlay;
 pub mod pack;
 mod tools;

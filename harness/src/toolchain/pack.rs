@@ -51,34 +51,25 @@ pub fn pack(workspace: &Workspace, output: &Path) -> Result<()> {
 /// Installs into the cache, or else into `prefix`.
 pub fn install(workspace: &Workspace, path: &Path, prefix: Option<&Path>) -> Result<()> {
     verify(path)?;
+    let manifest: Manifest = archive::read_manifest(path, TOP)
+        .and_then(|text| stored::parse(&text, FORMAT))
+        .with_context(|| format!("{} is not a usable toolchain archive", path.display()))?;
     let installed = match prefix {
         Some(prefix) => {
             files::create_empty(prefix)?;
             let toolkit = workspace.toolkit()?;
-            unpack(path, prefix, |_| Ok(()))?;
+            unpack(path, prefix)?;
             super::set_toolkit(prefix, &toolkit)?;
             prefix.to_owned()
         }
         None => {
-            let ours = super::content_key(&workspace.series()?);
-            let is_ours = |manifest: &Manifest| {
-                ensure!(
-                    manifest.content == ours,
-                    "it has other patches than this cdp: use the cdp {} that packed it, or --prefix",
-                    manifest.version
-                );
-                Ok(())
-            };
-            let prefix = workspace.toolchain_prefix()?;
-            if cache::is_complete(&prefix) {
-                progress::announce("the cache already has the toolchain for these patches");
-                unpack(
-                    path,
-                    tempfile::tempdir_in(workspace.cache.path(""))?.path(),
-                    is_ours,
-                )?;
-            }
-            cache::ensure(prefix, |prefix| unpack(path, prefix, is_ours))?;
+            ensure!(
+                manifest.content == super::content_key(&workspace.series()?),
+                "{} has other patches than this cdp: use the cdp {} that packed it, or --prefix",
+                path.display(),
+                manifest.version
+            );
+            cache::ensure(workspace.toolchain_prefix()?, |prefix| unpack(path, prefix))?;
             workspace.toolchain()?.prefix
         }
     };
@@ -87,11 +78,10 @@ pub fn install(workspace: &Workspace, path: &Path, prefix: Option<&Path>) -> Res
     Ok(())
 }
 
-fn unpack(path: &Path, prefix: &Path, accept: impl Fn(&Manifest) -> Result<()>) -> Result<()> {
+fn unpack(path: &Path, prefix: &Path) -> Result<()> {
     progress::step(&format!("unpacking {}", path.display()), || {
         let scratch = tempfile::tempdir_in(prefix)?;
         let top = archive::unpack(path, TOP, scratch.path())?;
-        accept(&stored::read(&top.join(archive::MANIFEST), FORMAT)?)?;
         // The programs come last, so that a prefix that has them is whole.
         for dir in DIRECTORIES.iter().rev() {
             fs::rename(top.join(dir), prefix.join(dir))?;

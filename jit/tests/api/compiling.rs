@@ -76,6 +76,7 @@ fn a_wait_on_either_side_of_an_open_function_links() {
         for flag in ["-g0", "-gline-tables-only"] {
             let compiler = compiler_with(|it| it.flags.push(flag.into())).unwrap();
             let open = compiler.compile("a.cu", &source).unwrap();
+            assert!(matches!(open.cubin(), Err(Error::Undefined(names)) if names == ["f"]));
             assert!(has_symbol(
                 &open.define("f", &function).unwrap(),
                 "__nv_worker_"

@@ -12,6 +12,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/NVPTXLaunchABI.h"
 
 using namespace clang;
 using namespace clang::server;
@@ -76,7 +77,8 @@ void CompileReport::addSymbols(const llvm::Module &M) {
   for (const llvm::GlobalValue &Value : M.global_values()) {
     auto *F = dyn_cast<llvm::Function>(&Value);
     if (Value.isDeclaration()) {
-      if (!Value.use_empty() && !(F && F->isIntrinsic()))
+      if (!Value.use_empty() && !(F && F->isIntrinsic()) &&
+          !llvm::is_contained(llvm::nvptx_launch::SystemCalls, Value.getName()))
         Undefined.push_back(describe(Value));
     } else if (F && F->getCallingConv() == llvm::CallingConv::PTX_Kernel &&
                !F->hasLocalLinkage()) {

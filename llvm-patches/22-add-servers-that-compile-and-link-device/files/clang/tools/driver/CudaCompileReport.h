@@ -23,7 +23,7 @@ public:
   /// Returns a consumer that adds to this report.
   std::unique_ptr<DiagnosticConsumer> createConsumer(DiagnosticOptions &Opts);
 
-  /// Adds the kernels of \p M and the symbols that it needs from elsewhere.
+  /// Adds the kernels of \p M and the symbols that it needs from a linker.
   void addSymbols(const llvm::Module &M);
 
   /// Says that the result depends on more than the request.

@@ -141,6 +141,7 @@ void Graph::inspect(Kernel &K) {
       Operation Kind = classify(I);
       if (Kind == Operation::Foreign || Dependent.contains(Callee))
         K.obstruct(describeUse(cast<CallBase>(I)));
+      K.CallsUndefined |= callsUndefined(I);
       if (auto *Variable = dyn_cast<AllocaInst>(&I)) {
         HasArray |= Variable->getAllocatedType()->isArrayTy();
         if (!Variable->isStaticAlloca())

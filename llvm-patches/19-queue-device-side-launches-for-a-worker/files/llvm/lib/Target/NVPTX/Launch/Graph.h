@@ -45,6 +45,7 @@ struct Kernel : Hindrances {
   MapVector<GlobalVariable *, uint64_t> SharedOffsets;
   uint64_t StaticShared = 0;
   bool Polls = false;
+  bool CallsUndefined = false;
   /// Whether it may suffer from a limit on registers.
   bool IsDemanding = false;
   /// Empty if its launches are queued when it runs as a real grid.

@@ -109,8 +109,7 @@ static Operation classifyExternal(StringRef Name) {
   if (Name == WaitName)
     return Operation::Wait;
   if (is_contained({LaunchMarker, StreamMarker}, Name) ||
-      is_contained<StringRef>({"vprintf", "malloc", "free", "__assertfail"},
-                              Name))
+      is_contained(SystemCalls, Name))
     return Operation::None;
   Name.consume_back("_ptsz");
   if (Name == "cudaLaunchDevice" || Name == "cudaLaunchDeviceV2")
@@ -149,6 +148,14 @@ Operation classify(const Instruction &I) {
     return Operation::Foreign;
   return Callee->isIntrinsic() ? classifyIntrinsic(*Call)
                                : classifyExternal(Callee->getName());
+}
+
+bool callsUndefined(const Instruction &I) {
+  if (classify(I) != Operation::Foreign)
+    return false;
+  Function *Callee = cast<CallBase>(I).getCalledFunction();
+  return Callee && !Callee->isIntrinsic() &&
+         !Callee->getName().starts_with(RuntimePrefix);
 }
 
 SmallVector<CallBase *> findOperations(Function &F, Operation Kind) {

@@ -69,6 +69,9 @@ SmallVector<CallBase *> findCalls(Function &F, StringRef Callee);
 /// Returns the callee, if its definition is the one that will run.
 Function *getDefinedCallee(const Instruction &I);
 
+/// Whether \p I calls a function that only another file can define.
+bool callsUndefined(const Instruction &I);
+
 /// Completes "the kernel ..." for a call that keeps it out of a worker.
 std::string describeUse(const CallBase &Call);
 

@@ -18,11 +18,17 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 #include <set>
 
 #define DEBUG_TYPE "nvptx-launch-opt"
 
 namespace llvm::nvptx_launch {
+
+static cl::opt<bool>
+    HasOpenFunctions("nvptx-launch-open-functions", cl::Hidden,
+                     cl::desc("Leave it to the linker to refuse a wait in a "
+                              "kernel that calls an undefined function"));
 
 /// Where a launch is written, which is outside NVIDIA's inline wrapper.
 static DILocation *getLocation(const Instruction &I) {
@@ -118,7 +124,8 @@ void diagnoseWaits(Module &M, Graph &G) {
         Report(*Call,
                "'" + getSourceName(*F) + "' may be called through a pointer");
     for (Kernel &K : G.kernels())
-      if (K.has(RealOnly) && Callers.contains(K.Flat ? K.Flat : K.Entry))
+      if (K.has(RealOnly) && Callers.contains(K.Flat ? K.Flat : K.Entry) &&
+          !(HasOpenFunctions && K.CallsUndefined))
         Report(*Call, "'" + getSourceName(*K.Entry) + "' " + K.Obstacle);
   }
 }
