@@ -1,5 +1,5 @@
 # Copy this to .github/workflows/. The `gpu` job needs a self-hosted runner with that label and
-# NVIDIA's driver, and nothing else.
+# NVIDIA's driver, and nothing else. Set GPU_ARCH to its GPU's.
 name: clang-cdp
 
 on:
@@ -25,6 +25,7 @@ jobs:
     timeout-minutes: 90
     env:
       CDP_CACHE: /opt/cdp-cache
+      GPU_ARCH: sm_90
     steps:
       - uses: actions/checkout@v4
       - uses: actions/cache@v4
@@ -34,7 +35,7 @@ jobs:
           restore-keys: cdp-
       - run: rustup component add clippy rustfmt
       - run: ci/test
-      - run: target/release/cdp bundle -o cdp-bundle.tar.xz
+      - run: target/release/cdp bundle --arch "$GPU_ARCH" -o cdp-bundle.tar.xz
       - run: target/release/cdp cache clean
       - uses: actions/upload-artifact@v4
         with:

@@ -1,8 +1,7 @@
 // Tessellates quadratic Bezier curves, with one child grid for each, sized by its curvature.
 //@ revisions: default unordered
 //@[unordered] cuda: 12..
-//@[unordered] flags: -DUNORDERED
-//@[unordered] nvcc-flags: -DUNORDERED
+//@[unordered] define: UNORDERED
 //@ run: 1000
 //@ bench: 1,024 curves = 1024
 //@ bench: 131,072 curves = 131072

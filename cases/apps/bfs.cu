@@ -1,8 +1,7 @@
 // Breadth-first search, a level at a time, with one child grid for each vertex of the frontier.
 //@ revisions: default unordered
 //@[unordered] cuda: 12..
-//@[unordered] flags: -DUNORDERED
-//@[unordered] nvcc-flags: -DUNORDERED
+//@[unordered] define: UNORDERED
 //@ run: 1000
 //@ bench: 1,024 vertices = 1024
 //@ bench: 262,144 vertices = 262144

@@ -1,8 +1,7 @@
 // Spreads scattered samples onto an image, with a 13x13 child grid for each sample.
 //@ revisions: default unordered
 //@[unordered] cuda: 12..
-//@[unordered] flags: -DUNORDERED
-//@[unordered] nvcc-flags: -DUNORDERED
+//@[unordered] define: UNORDERED
 //@ run: 500
 //@ bench: 1,024 samples = 1024
 //@ bench: 131,072 samples = 131072

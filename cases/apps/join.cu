@@ -1,8 +1,7 @@
 // A chain of hash joins. A controller kernel sizes each step from the last one's result, and runs
 // the step again with more room if its output overflowed.
 //@ revisions: chevrons by_hand
-//@[by_hand] flags: -DBY_HAND
-//@[by_hand] nvcc-flags: -DBY_HAND
+//@[by_hand] define: BY_HAND
 //@ cuda: 12..
 //@ run: 2000 4
 //@ bench: 2,000 rows, 24 tables = 2000 24

@@ -2,8 +2,7 @@
 // the next row if its queen is safe.
 //@ revisions: default unordered
 //@[unordered] cuda: 12..
-//@[unordered] flags: -DUNORDERED
-//@[unordered] nvcc-flags: -DUNORDERED
+//@[unordered] define: UNORDERED
 //@ run: 7
 //@ bench: 8 queens = 8
 //@ bench: 10 queens = 10

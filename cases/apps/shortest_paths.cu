@@ -1,8 +1,7 @@
 // Bellman-Ford shortest paths, with one child grid for each vertex whose distance has just fallen.
 //@ revisions: default unordered
 //@[unordered] cuda: 12..
-//@[unordered] flags: -DUNORDERED
-//@[unordered] nvcc-flags: -DUNORDERED
+//@[unordered] define: UNORDERED
 //@ run: 500
 //@ bench: 512 vertices = 512
 //@ bench: 65,536 vertices = 65536

@@ -1,8 +1,7 @@
 // A sparse matrix times a vector, with one child grid for each row.
 //@ revisions: default unordered
 //@[unordered] cuda: 12..
-//@[unordered] flags: -DUNORDERED
-//@[unordered] nvcc-flags: -DUNORDERED
+//@[unordered] define: UNORDERED
 //@ run: 1000
 //@ bench: 1,024 rows = 1024
 //@ bench: 262,144 rows = 262144

@@ -1,8 +1,7 @@
 // Counts the triangles at each vertex, with one child grid that reduces over the vertex's edges.
 //@ revisions: default unordered
 //@[unordered] cuda: 12..
-//@[unordered] flags: -DUNORDERED
-//@[unordered] nvcc-flags: -DUNORDERED
+//@[unordered] define: UNORDERED
 //@ run: 1000
 //@ bench: 1,024 vertices = 1024
 //@ bench: 65,536 vertices = 65536

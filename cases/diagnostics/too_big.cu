@@ -1,8 +1,9 @@
-// Parameters beyond the GPU's limit are refused.
-//@ step: clang++ --offload-arch=sm_{sm} -fgpu-rdc -c {case}
-//@ fails: too much parameter space
+// A launch with more arguments than any GPU takes is refused.
+//@ diagnostics
 struct Huge {
-  char bytes[33000];
+  char bytes[32765];
 };
-__global__ void child(Huge) {}
-__global__ void parent(Huge *huge) { child<<<1, 1>>>(*huge); }
+__global__ void child(Huge);
+__global__ void parent(Huge *huge) {
+  child<<<1, 1>>>(*huge); // expected-error {{take 32765 bytes, and the limit is 32764}}
+}

@@ -1,6 +1,7 @@
 // One kernel runs from many host streams, from graphs, from a real parent and on every device, all at
 // once. Each grid's tail waits for that grid's children.
 //@ cuda: 12..
+//@ queued
 //@ run
 #include "order.h"
 
@@ -19,6 +20,7 @@ __global__ void root(int *counter) {
 }
 
 __global__ __attribute__((annotate("real_launches"))) void realParent(int *counters) {
+  // expected-remark@+1 {{opted out}}
   root<<<blocks, threads, 0, cudaStreamPerThread>>>(counters + 2 * threadIdx.x);
 }
 

@@ -4,11 +4,9 @@
 //@ run
 //@ no-nvcc: it drops launches
 #include "check.h"
+#include "own_file.h"
 #include <cuda.h>
 #include <dlfcn.h>
-#include <fstream>
-#include <iterator>
-#include <string>
 
 __global__ void count(int *counter) { atomicAdd(counter, 1); }
 extern "C" __global__ void parent(int *counter) { count<<<1, 1>>>(counter); }
@@ -17,8 +15,7 @@ extern "C" __global__ void parent(int *counter) { count<<<1, 1>>>(counter); }
 
 // The program's linked device code is the first fatbinary in its own file.
 std::string readOwnImage() {
-  std::ifstream file("/proc/self/exe", std::ios::binary);
-  std::string bytes(std::istreambuf_iterator<char>(file), {});
+  std::string bytes = readOwnFile();
   for (size_t at = 0; at < bytes.size(); at += 8)
     if (bytes.compare(at, 8, "\x50\xed\x55\xba\x01\x00\x10\x00", 8) == 0 && bytes[at + 16] == 2)
       return bytes.substr(at);

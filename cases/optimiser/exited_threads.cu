@@ -1,6 +1,8 @@
 // Barriers and warp operations leave out the threads that have returned or never existed.
+//@ queued
 //@ run
-#include "check.h"
+// expected-no-diagnostics
+#include "order.h"
 
 __global__ void barriers(int alive) {
   __shared__ int cells[1024];
@@ -18,8 +20,7 @@ __global__ void barriers(int alive) {
 
 __global__ void warps(int alive) {
   if (threadIdx.x >= alive) {
-    for (long long start = clock64(); clock64() - start < 2000;) {
-    }
+    pause(2000);
     return;
   }
   unsigned voters = __ballot_sync(~0u, true);

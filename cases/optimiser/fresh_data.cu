@@ -1,6 +1,8 @@
 // A child sees its predecessor's writes even through the read-only cache, and has its own copy of a
 // struct argument and its own large stack.
+//@ queued
 //@ run
+// expected-no-diagnostics
 #include "check.h"
 
 struct Counter {

@@ -1,8 +1,10 @@
 // The lanes of one warp launch different kernels at once: one that launches, and one that does not.
 //@ revisions: inlined apart
-//@[apart] flags: -DDEMANDING
+//@[apart] define: APART
 //@ cuda: 12..
+//@ queued
 //@ run
+// expected-no-diagnostics
 #include "check.h"
 
 __global__ void leaf(unsigned *total) { atomicAdd(total, 1); }
@@ -12,7 +14,7 @@ __global__ void branch(unsigned *total) { leaf<<<1, 2>>>(total); }
 __device__ __noinline__ unsigned pick(unsigned lane) { return lane % 3; }
 
 __global__ void mixed(unsigned *total) {
-#ifdef DEMANDING
+#ifdef APART
   unsigned choice = pick(threadIdx.x);
 #else
   unsigned choice = threadIdx.x % 3;

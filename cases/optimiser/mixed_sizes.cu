@@ -1,6 +1,8 @@
 // Children that need a real launch, a wider worker or more shared memory keep their turn.
 //@ cuda: 12..
+//@ queued
 //@ run
+// expected-no-diagnostics
 #include "check.h"
 
 // Every thread checks that the last step is wholly done, and this one not yet.

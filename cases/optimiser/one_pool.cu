@@ -7,6 +7,8 @@
 //@[by_nvcc] step: nvcc -arch=sm_{sm} first.o second.o -o main
 //@ run
 #include "check.h"
+#include "own_file.h"
+#include <elf.h>
 
 static __global__ void count(int *counter) { atomicAdd(counter, 1); }
 static __global__ void parent(int *counter) { count<<<1, 1>>>(counter); }
@@ -16,14 +18,9 @@ void runSecond(int *counter) { parent<<<100, 100>>>(counter); }
 #else
 void runSecond(int *counter);
 
-// The bytes of zeroed device variables, from the section headers of the program's own cubin.
-#include <elf.h>
-#include <fstream>
-#include <iterator>
-#include <string>
-size_t largestZeroedSection() {
-  std::ifstream file("/proc/self/exe", std::ios::binary);
-  std::string bytes(std::istreambuf_iterator<char>(file), {});
+// The size of the largest section of the program's own cubins, which is the one with the pool.
+size_t largestDeviceSection() {
+  std::string bytes = readOwnFile();
   size_t largest = 0;
   for (size_t at = 0; at + sizeof(Elf64_Ehdr) < bytes.size(); at += 8) {
     auto *header = (const Elf64_Ehdr *)&bytes[at];
@@ -37,7 +34,7 @@ size_t largestZeroedSection() {
 }
 
 int main() {
-  size_t pool = largestZeroedSection();
+  size_t pool = largestDeviceSection();
   EXPECT(pool > 100e6 && pool < 128e6);
   DeviceArray<int> counter(1);
   parent<<<100, 100>>>(counter.data);

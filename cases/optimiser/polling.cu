@@ -32,6 +32,23 @@ KERNEL(byLibrary) {
   while (!cuda::atomic_ref<int, cuda::thread_scope_device>(*flag).load()) {
   }
 }
+KERNEL(beforeTheExit) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  for (;;)
+    if (*(volatile int *)flag && atomicAdd(flag + 1, 1) >= n)
+      break;
+}
+KERNEL(beforeAnotherTest) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  while (!*(volatile int *)flag || flag[n] == 0) {
+  }
+}
+KERNEL(forEachInTurn) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  for (int i = 0; i < n;)
+    if (atomicCAS(flag + i, 1, 2) == 1)
+      ++i;
+}
 KERNEL(throughSharedMemory) {
   __shared__ bool seen;
   child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}

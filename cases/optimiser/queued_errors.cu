@@ -1,5 +1,7 @@
 // A queued thread has a last error of its own, and gets the errors that a real one does.
+//@ queued
 //@ run
+// expected-no-diagnostics
 #include "check.h"
 
 __global__ void __launch_bounds__(64) bounded() {}

@@ -1,5 +1,7 @@
 // With recursion a kernel has only the default stack, and the queue's own calls fit in it.
+//@ queued
 //@ run
+// expected-no-diagnostics
 #include "check.h"
 
 __device__ __noinline__ int fibonacci(int n) {

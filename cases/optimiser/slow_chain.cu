@@ -1,6 +1,8 @@
 // A chain whose steps are large, then small, then large: real tails and queued ones keep its order.
 //@ cuda: 12..
+//@ queued
 //@ run
+// expected-no-diagnostics
 #include "check.h"
 
 __device__ unsigned finished, started;

@@ -1,5 +1,7 @@
 // A parent that is held to few registers, or has all the static shared memory, can still queue.
+//@ queued
 //@ run
+// expected-no-diagnostics
 #include "check.h"
 
 __global__ void count(int *counter) { atomicAdd(counter, 1); }

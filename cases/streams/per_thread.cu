@@ -1,14 +1,17 @@
 // Each thread's own stream keeps its order, whether named or made the default by an option.
 //@ revisions: named option
+//@[option] define: BY_OPTION
 //@[option] flags: -fgpu-default-stream=per-thread
 //@[option] nvcc-flags: --default-stream per-thread
 //@ run
 #include "order.h"
 
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#ifndef BY_OPTION
+#define STREAM cudaStreamPerThread
+#elif defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
 #define STREAM 0
 #else
-#define STREAM cudaStreamPerThread
+#error "the option did nothing"
 #endif
 
 __global__ void parent(int *logs) {

@@ -1,7 +1,7 @@
 // What programs do around a wait works: the depth limit, streams, events, copies, large children
 // and children in other files.
 //@ revisions: plain forced_cdp1 lto
-//@[forced_cdp1] flags: -DCUDA_FORCE_CDP1_IF_SUPPORTED
+//@[forced_cdp1] flags: -DCUDA_FORCE_CDP1_IF_SUPPORTED --cuda-include-ptx=sm_90
 //@[forced_cdp1] arch: sm_90
 //@[lto] flags: -foffload-lto
 //@ cuda: 12..

@@ -24,7 +24,9 @@ const ADVICE: &[(&[&str], &str)] = &[
             "could not connect",
             "connection refused",
             "network is unreachable",
-            "timed out",
+            "connection timed out",
+            "read timed out",
+            "connect timeout",
         ],
         "the package mirrors cannot be reached: check the network and its proxy, or bring a \
          toolchain from another machine with `cdp toolchain install`",

@@ -1,9 +1,8 @@
-//! Debian's packages without root: a private apt state, and a directory to unpack into.
+//! Debian's packages without root: a private apt state.
 
 use std::collections::BTreeSet;
-use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -12,7 +11,8 @@ use fs_err as fs;
 use rayon::prelude::*;
 
 use crate::files;
-use crate::process::{self, Run};
+use crate::process::Run;
+use crate::root::Root;
 
 /// The Debian release that this machine runs.
 pub fn codename() -> Result<String> {
@@ -122,7 +122,7 @@ impl Apt {
         fs::create_dir_all(&root.0)?;
         files::entries(&self.state.path().join("archives"))?
             .par_iter()
-            .filter(|path| path.extension().is_some_and(|extension| extension == "deb"))
+            .filter(|path| files::has_extension(path, &["deb"]))
             .try_for_each(|deb| {
                 Command::new("dpkg-deb")
                     .arg("-x")
@@ -154,30 +154,6 @@ fn sources_list(targets: &str, codename: &str, components: &str) -> String {
         .iter()
         .flat_map(|mirror| ["deb", "deb-src"].map(|kind| format!("{kind} {mirror} {components}\n")))
         .collect()
-}
-
-/// A directory of unpacked packages.
-#[derive(Clone)]
-pub struct Root(pub PathBuf);
-
-impl Root {
-    pub fn libraries(&self) -> PathBuf {
-        self.0
-            .join(format!("usr/lib/{}-linux-gnu", env::consts::ARCH))
-    }
-
-    /// A command that finds the unpacked programs and libraries before the machine's own.
-    pub fn command(&self, program: impl AsRef<Path>) -> Command {
-        let mut command = Command::new(program.as_ref());
-        for (variable, dir) in [
-            ("PATH", self.0.join("usr/bin")),
-            ("LD_LIBRARY_PATH", self.libraries()),
-            ("PYTHONPATH", self.0.join("usr/lib/python3/dist-packages")),
-        ] {
-            process::prepend_path(&mut command, variable, &dir);
-        }
-        command
-    }
 }
 
 #[cfg(test)]

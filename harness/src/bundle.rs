@@ -36,7 +36,7 @@ pub fn pack(programs: &[Program], output: &Path) -> Result<()> {
             let Some(dir) = dir else { continue };
             let packed = Path::new(compiler).join(&program.name);
             for file in files::list(dir)? {
-                if file == Path::new(MAIN) || file.extension().is_some_and(|it| it == "so") {
+                if file == Path::new(MAIN) || files::has_extension(&file, &["so"]) {
                     contents.push((fs::canonicalize(dir.join(&file))?, packed.join(file)));
                 }
             }

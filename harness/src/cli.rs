@@ -27,8 +27,8 @@ pub struct Setup {
     /// Build all of this llvm-project checkout, in place of overlaying Debian's LLVM
     #[arg(long, global = true, env = "CDP_SOURCE", value_name = "DIR")]
     pub source: Option<PathBuf>,
-    /// Enable LLVM's assertions
-    #[arg(long, global = true, env = "CDP_ASSERTIONS", requires = "source")]
+    /// Enable LLVM's assertions; needs --source
+    #[arg(long, global = true, env = "CDP_ASSERTIONS", value_parser = clap::builder::BoolishValueParser::new())]
     pub assertions: bool,
     /// The CUDA toolkit: 11.8, 12.9, 13.0 or a directory [default: the machine's, or 13.0]
     #[arg(long, global = true, value_name = "WHICH")]

@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use crate::gpu::{self, Gpu};
 use crate::process::Run;
 use crate::toolchain::{LLVM_RELEASE, Origin};
-use crate::toolkit::{DEFAULT_RELEASE, Toolkit};
+use crate::toolkit::{Found, Toolkit};
 use crate::workspace::Workspace;
 use crate::{apt, cache, files};
 
@@ -22,9 +22,11 @@ pub fn run(workspace: &Workspace, require_gpu: bool) -> Result<ExitCode> {
         true => prefix.display().to_string(),
         false => "not built yet: `cdp toolchain build` or `cdp toolchain install` makes it".into(),
     };
-    let toolkit = workspace.present_toolkit();
-    let cuda = toolkit.as_ref().ok().and_then(Option::as_ref);
-    let driver = driver(cuda.map(|toolkit| toolkit.version.major));
+    let toolkit = workspace.find_toolkit();
+    let driver = driver(match &toolkit {
+        Ok(Found::Installed(toolkit)) => Some(toolkit.version.major),
+        _ => None,
+    });
 
     let mut is_well = true;
     for (what, is_needed, finding) in [
@@ -82,10 +84,15 @@ fn llvm(origin: &Origin) -> Result<String> {
     }
 }
 
-fn describe_toolkit(toolkit: Option<Toolkit>) -> String {
+fn describe_toolkit(toolkit: Found) -> String {
     match toolkit {
-        Some(Toolkit { root, version }) => format!("CUDA {version}, in {}", root.display()),
-        None => format!("none yet: CUDA {DEFAULT_RELEASE} will be fetched, or set CUDA_PATH"),
+        Found::Installed(Toolkit { root, version }) => {
+            format!("CUDA {version}, in {}", root.display())
+        }
+        Found::Unfetched(release) => format!(
+            "none yet: CUDA {} will be fetched, or set CUDA_PATH",
+            release.number
+        ),
     }
 }
 

@@ -41,6 +41,10 @@ pub fn free_space(dir: &Path) -> Result<ByteSize> {
     Ok(ByteSize(disk.f_bavail * disk.f_frsize))
 }
 
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    (path.extension()).is_some_and(|its| extensions.iter().any(|known| its == *known))
+}
+
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut longer = path.as_os_str().to_owned();
     longer.push(suffix);

@@ -47,13 +47,14 @@ impl Repo {
             .env("GIT_CONFIG_GLOBAL", "/dev/null")
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("GIT_OPTIONAL_LOCKS", "0");
-        // A hook is given these, for its own repository.
+        // A hook is given the first five, for its own repository.
         for name in [
             "DIR",
             "COMMON_DIR",
             "INDEX_FILE",
             "OBJECT_DIRECTORY",
             "WORK_TREE",
+            "DIFF_OPTS",
         ] {
             command.env_remove(format!("GIT_{name}"));
         }
@@ -98,11 +99,18 @@ impl Repo {
             .run()
     }
 
+    /// Compares two commits or trees. Unlike `git diff`, this ignores a repository's own settings.
+    pub fn diff(&self, from: &str, to: &str) -> Command {
+        let mut command = self.git();
+        command.args(["diff-tree", "-r", from, to]);
+        command
+    }
+
     /// The paths that differ between two commits, in the ways that `--diff-filter` selects.
     pub fn changed(&self, from: &str, to: &str, filter: &str) -> Result<Vec<PathBuf>> {
         let names = self
-            .git()
-            .args(["diff", "--name-only", "--no-renames", "-z", from, to])
+            .diff(from, to)
+            .args(["--name-only", "-z"])
             .arg(format!("--diff-filter={filter}"))
             .text()?;
         Ok(names.split_terminator('\0').map(PathBuf::from).collect())

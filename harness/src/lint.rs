@@ -49,8 +49,8 @@ fn lint_series(debian: &Debian, series: &Series) -> Result<()> {
         .filter(is_ours)
     {
         let diff = source
-            .git()
-            .args(["diff", "-U0", DEBIAN, &overlay.head, "--"])
+            .diff(DEBIAN, &overlay.head)
+            .args(["-U0", "--"])
             .arg(file)
             .text()?;
         let ranges = added_lines(&diff)?;
@@ -64,7 +64,7 @@ fn lint_series(debian: &Debian, series: &Series) -> Result<()> {
     let build = overlay.build_dir();
     let added = source.changed(DEBIAN, &overlay.head, "A")?;
     let mut units = build.units()?;
-    units.retain(|unit| added.iter().any(|file| unit.file == source.dir.join(file)));
+    units.retain(|unit| unit.is_among(&source.dir, &added));
     let database = tempfile::tempdir()?;
     files::write(
         &database.path().join("compile_commands.json"),
@@ -108,8 +108,7 @@ fn run_all(commands: Vec<Command>) -> Result<()> {
 }
 
 fn is_cpp(file: &Path) -> bool {
-    file.extension()
-        .is_some_and(|it| ["c", "cpp", "cu", "h"].iter().any(|known| it == *known))
+    files::has_extension(file, &["c", "cpp", "cu", "h"])
 }
 
 fn format_check(debian: &Debian) -> Command {

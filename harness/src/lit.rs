@@ -49,12 +49,8 @@ pub fn run(workspace: &Workspace, paths: &[PathBuf]) -> Result<()> {
                 .map(PathBuf::from),
         );
         tests.retain(|path| {
-            let is_test = |it| {
-                ["c", "cpp", "cu", "hip", "ll", "mir"]
-                    .iter()
-                    .any(|known| it == *known)
-            };
-            path.extension().is_some_and(is_test) && !path.iter().any(|part| part == "Inputs")
+            files::has_extension(path, &["c", "cpp", "cu", "hip", "ll", "mir"])
+                && !path.iter().any(|part| part == "Inputs")
         });
     }
     for test in &tests {

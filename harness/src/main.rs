@@ -23,6 +23,7 @@ mod process;
 mod program;
 mod progress;
 mod report;
+mod root;
 mod run;
 mod series;
 mod stored;

@@ -5,8 +5,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::apt::{Apt, Root};
+use crate::apt::Apt;
 use crate::process::Run;
+use crate::root::Root;
 
 pub fn install(wheels: &[&str], dir: &Path) -> Result<()> {
     let scratch = tempfile::tempdir_in(dir)?;

@@ -12,7 +12,7 @@ use wait_timeout::ChildExt;
 /// The executable in a program's directory. Shared libraries may lie beside it.
 pub const MAIN: &str = "main";
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     pub name: String,
     pub dir: PathBuf,
@@ -22,7 +22,7 @@ pub struct Program {
     pub run: RunSpec,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunSpec {
     pub arguments: Vec<String>,
     /// The lines that it must print, other than its timing.
@@ -31,7 +31,7 @@ pub struct RunSpec {
     pub benchmarks: Vec<Benchmark>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Benchmark {
     pub label: String,
     pub arguments: Vec<String>,

@@ -17,7 +17,7 @@ pub fn step<T>(what: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
     Ok(value)
 }
 
-/// Announces work that prints its own progress.
+/// Prints a message for the user.
 pub fn announce(what: &str) {
     eprintln!("cdp: {what}");
 }

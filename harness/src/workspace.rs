@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::cache::Cache;
 use crate::cli::Setup;
@@ -10,7 +10,7 @@ use crate::series::{Series, tree};
 use crate::toolchain::debian::Debian;
 use crate::toolchain::full::Full;
 use crate::toolchain::{Origin, Toolchain};
-use crate::toolkit::Toolkit;
+use crate::toolkit::{Found, Toolkit};
 
 const PATCHES: &str = "llvm-patches";
 
@@ -28,6 +28,10 @@ impl Workspace {
             .ancestors()
             .find(|dir| dir.join(PATCHES).is_dir() && dir.join("harness").is_dir())
             .map(Path::to_owned);
+        ensure!(
+            setup.source.is_some() || !setup.assertions,
+            "--assertions needs --source"
+        );
         let cache = Cache::open(setup.cache.as_deref())?;
         let origin = match &setup.source {
             Some(checkout) => Origin::Checkout(Full::locate(&cache, checkout, setup.assertions)?),
@@ -67,15 +71,15 @@ impl Workspace {
         Toolkit::ensure(&self.cache, self.setup.toolkit.as_deref())
     }
 
-    pub fn present_toolkit(&self) -> Result<Option<Toolkit>> {
-        Toolkit::present(&self.cache, self.setup.toolkit.as_deref())
+    pub fn find_toolkit(&self) -> Result<Found> {
+        Toolkit::find(&self.cache, self.setup.toolkit.as_deref())
     }
 
     pub fn toolchain(&self) -> Result<Toolchain> {
         let series = self.series()?;
         // `--toolkit` is for one command, so it becomes the default only where there is no other.
-        let default_toolkit = match Toolkit::present(&self.cache, None) {
-            Ok(Some(toolkit)) => toolkit,
+        let default_toolkit = match Toolkit::find(&self.cache, None) {
+            Ok(Found::Installed(toolkit)) => toolkit,
             _ => self.toolkit()?,
         };
         Toolchain::ensure(&self.cache, &self.origin, &series, &default_toolkit)

@@ -22,9 +22,10 @@ fn a_build_killed_at_any_stage_ends_its_children_and_resumes() {
         assert!(succeeds(&mut machine.cdp(&["doctor"])).contains("not built yet"));
 
         // As a git that was killed leaves it.
-        for source in fs::read_dir(machine.path("cache")).unwrap().flatten() {
-            let _ = fs::write(source.path().join("copy/source/.git/index.lock"), "");
-        }
+        let git = |entry: fs::DirEntry| entry.path().join("copy/source/.git");
+        let entries = fs::read_dir(machine.path("cache")).unwrap().flatten();
+        let git = entries.map(git).find(|dir| dir.exists()).unwrap();
+        fs::write(git.join("index.lock"), "").unwrap();
         fs::remove_file(hook).unwrap();
         assert_eq!(compiler_in(&machine.prefix()), "patched\n");
     }
@@ -57,6 +58,21 @@ fn a_patch_that_does_not_apply_is_named() {
 }
 
 #[test]
+fn what_a_failed_build_left_goes_with_the_next_build() {
+    let machine = Machine::new();
+    machine.patch("other", "patched");
+    fails_saying(
+        &mut machine.cdp(&["toolchain", "build"]),
+        &["does not apply"],
+    );
+    machine.patch("stock", "patched");
+    let prefix = machine.prefix();
+    let all = fs::read_dir(prefix.parent().unwrap()).unwrap().flatten();
+    let dirs: Vec<_> = all.map(|it| it.path()).filter(|it| it.is_dir()).collect();
+    assert_eq!(dirs, [prefix]);
+}
+
+#[test]
 fn a_full_disk_is_named_and_the_next_build_succeeds() {
     let machine = Machine::new();
     let hook = machine.write("cmake.does", "/bin/echo text > /dev/full || exit");
@@ -86,6 +102,16 @@ fn unsaved_edits_in_a_patch_tree_are_built_and_never_overwritten() {
 }
 
 #[test]
+fn a_users_diff_settings_do_not_change_what_is_saved() {
+    let machine = Machine::new();
+    succeeds(&mut machine.cdp(&["patches", "checkout", "../tree"]));
+    machine.write("tree/.git/config", "[diff]\nnoprefix = true\n");
+    let mut save = machine.cdp(&["patches", "save", "../tree"]);
+    succeeds(save.env("GIT_EXTERNAL_DIFF", "/bin/true"));
+    assert_eq!(compiler_in(&machine.prefix()), "patched\n");
+}
+
+#[test]
 fn away_from_a_checkout_the_series_is_the_one_that_cdp_carries() {
     let machine = Machine::new();
     let mut build = machine.cdp(&["toolchain", "build"]);
@@ -98,6 +124,9 @@ fn the_doctor_says_what_is_missing_and_how_to_mend_it() {
     let prefix = machine.prefix();
     let report = succeeds(&mut machine.cdp(&["doctor"]));
     assert!(report.contains("CUDA 13.0, in") && report.contains(prefix.to_str().unwrap()));
+
+    let other = succeeds(&mut machine.cdp(&["doctor", "--toolkit", "12.9"]));
+    assert!(other.contains("CUDA 12.9 will be fetched"), "{other}");
 
     let mut hidden = machine.cdp(&["doctor", "--require-gpu"]);
     fails_saying(hidden.env("CUDA_VISIBLE_DEVICES", ""), &["problem  GPU"]);

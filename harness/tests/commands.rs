@@ -9,6 +9,7 @@ fn bad_input_is_named_before_anything_is_built() {
     for (arguments, cause) in [
         (&["run", "é b.cu"][..], "there is no file é b.cu"),
         (&["toolchain", "build", "--only-patched"], "needs --source"),
+        (&["doctor", "--assertions"], "needs --source"),
         (&["test", "no-such-case"], "no-such-case"),
         (
             &["toolkit", "path", "--toolkit", "9.0"],
@@ -32,7 +33,7 @@ fn bad_input_is_named_before_anything_is_built() {
 
 #[test]
 fn a_seed_decides_the_generated_cases_and_none_is_overwritten() {
-    for kind in ["signatures", "trees"] {
+    for kind in ["signatures", "trees", "waits"] {
         let machine = Machine::new();
         let generate = |name, seed| {
             let arguments = ["generate", kind, name, "--count", "5", "--seed", seed];

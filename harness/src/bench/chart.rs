@@ -33,7 +33,7 @@ fn draw(results: &Results) -> Result<Document> {
         .set("font-size", 12)
         .add(rectangle(0.0, 0.0, width, height, "white"))
         .add(text(
-            format!("Speed-up over nvcc on an {}", results.gpu),
+            format!("Speed-up over nvcc ({})", results.gpu),
             8.0,
             ROW,
         ));

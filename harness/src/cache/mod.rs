@@ -13,6 +13,7 @@ use fs_err as fs;
 use crate::{files, progress};
 
 const STAMP: &str = ".complete";
+const DISCARDED: &str = "discarded-";
 
 /// How long a wait for a lock goes unmentioned.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -96,10 +97,14 @@ fn lock_file(dir: &Path, suffix: &str) -> Result<File> {
 /// outlived a killed `cdp` and still writes there is in nobody's way.
 pub fn discard(dir: &Path) -> Result<()> {
     if dir.exists() {
-        let bin = tempfile::TempDir::with_prefix_in("discarded-", dir.with_file_name(""))?;
+        let bin = tempfile::TempDir::with_prefix_in(DISCARDED, dir.with_file_name(""))?;
         fs::rename(dir, bin.path().join("entry"))?;
     }
     Ok(())
+}
+
+pub fn is_being_discarded(dir: &Path) -> bool {
+    (dir.file_name()).is_some_and(|name| name.to_string_lossy().starts_with(DISCARDED))
 }
 
 /// Keeps other threads and processes away from `dir` until the result is dropped.

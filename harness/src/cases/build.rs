@@ -31,6 +31,17 @@ impl Builder {
         case.spec.arch.as_ref().unwrap_or(&self.compiler.arch)
     }
 
+    /// Whether the case is for this toolkit.
+    pub fn suits(&self, case: &Case) -> bool {
+        case.spec
+            .cuda
+            .contains(&self.compiler.toolkit.version.major)
+    }
+
+    pub fn builds_reference(&self, case: &Case) -> bool {
+        self.with_reference && case.spec.has_reference
+    }
+
     fn clang(&self, case: &Case) -> Command {
         let mut command = self.compiler.cuda(self.arch(case));
         // The toolchain has no assertions, so the verifier is what catches bad IR.
@@ -57,11 +68,8 @@ impl Builder {
     }
 
     /// Has clang compare its diagnostics with the case's `expected-*` comments.
-    pub fn check_diagnostics(&self, case: &Case) -> Result<()> {
-        let revision = case
-            .name
-            .split_once('@')
-            .map(|(_, name)| format!(",{name}"));
+    pub fn check_diagnostics(&self, case: &Case, flags: &[&str]) -> Result<()> {
+        let revision = case.revision.as_ref().map(|name| format!(",{name}"));
         let verify = format!("-verify=expected{}", revision.unwrap_or_default());
         let mut command = self.clang(case);
         command
@@ -72,6 +80,7 @@ impl Builder {
                 "-Xclang",
                 "-verify-ignore-unexpected=note",
             ])
+            .args(flags)
             .arg(&case.file)
             .run()
     }
@@ -99,7 +108,7 @@ impl Builder {
     }
 
     pub fn link_reference(&self, case: &Case) -> Result<Option<PathBuf>> {
-        if !(self.with_reference && case.spec.has_reference) {
+        if !self.builds_reference(case) {
             return Ok(None);
         }
         let jobs = vec![(with_sources(self.nvcc(case), case), None)];
@@ -173,7 +182,10 @@ impl Builder {
 
     /// Runs `jobs` in a new directory below `all`, unless that was done with the same inputs.
     fn cached(&self, all: &Path, case: &Case, jobs: Vec<Job>) -> Result<PathBuf> {
-        let mut inputs = vec![fs::read(&case.file)?];
+        let mut inputs = vec![self.compiler.toolkit.version.to_string().into_bytes()];
+        for file in case.files()? {
+            inputs.push(fs::read(file)?);
+        }
         for dir in [self.support.clone(), case.dir().join(PARTS)] {
             for file in files::list(&dir)? {
                 inputs.extend([

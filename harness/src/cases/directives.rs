@@ -27,6 +27,7 @@ pub struct Spec {
     pub sources: Vec<String>,
     pub steps: Vec<Step>,
     pub diagnostics: bool,
+    pub queued: bool,
     pub layout: bool,
     pub snapshot_ir: Option<Regex>,
     pub snapshot_ptx: Option<Regex>,
@@ -46,6 +47,7 @@ impl Spec {
             sources: Vec::new(),
             steps: Vec::new(),
             diagnostics: false,
+            queued: false,
             layout: false,
             snapshot_ir: None,
             snapshot_ptx: None,
@@ -72,6 +74,11 @@ impl Spec {
             "cuda" => self.cuda = versions(value)?,
             "flags" => self.flags.extend(words(needed()?)?),
             "nvcc-flags" => self.nvcc_flags.extend(words(needed()?)?),
+            "define" => {
+                for flags in [&mut self.flags, &mut self.nvcc_flags] {
+                    flags.push(format!("-D{}", needed()?));
+                }
+            }
             "sources" => self.sources.extend(words(needed()?)?),
             "step" => self.steps.push(Step {
                 words: words(needed()?)?,
@@ -81,8 +88,11 @@ impl Spec {
                 let step = self.steps.last_mut().context("it must follow a `step`")?;
                 step.error = Some(needed()?.into());
             }
-            "diagnostics" | "layout" | "link" if !value.is_empty() => bail!("it takes no value"),
+            "diagnostics" | "queued" | "layout" | "link" if !value.is_empty() => {
+                bail!("it takes no value")
+            }
             "diagnostics" => self.diagnostics = true,
+            "queued" => self.queued = true,
             "layout" => self.layout = true,
             "link" => self.links = true,
             "snapshot-ir" => self.snapshot_ir = Some(Regex::new(needed()?)?),
@@ -107,7 +117,7 @@ impl Spec {
         self.has_reference &= self.runs && self.steps.is_empty();
         let snapshots = self.snapshot_ir.is_some() || self.snapshot_ptx.is_some();
         ensure!(
-            self.links || self.diagnostics || self.layout || snapshots,
+            self.links || self.diagnostics || self.queued || self.layout || snapshots,
             "it checks nothing: add a directive such as `//@ run`"
         );
         ensure!(
@@ -217,6 +227,13 @@ mod tests {
                 .iter()
                 .all(|(_, spec)| spec.run.arguments == ["x y"])
         );
+    }
+
+    #[test]
+    fn a_macro_is_for_both_compilers_and_a_timeout_replaces_the_default() {
+        let (_, spec) = &parse("//@ run\n//@ define: N=1\n//@ timeout: 5").unwrap()[0];
+        assert!(spec.flags == ["-DN=1"] && spec.nvcc_flags == ["-DN=1"]);
+        assert_eq!(spec.run.timeout_s, 5);
     }
 
     #[test]

@@ -38,12 +38,11 @@ pub fn check(builder: &Builder, inspector: &Inspector, case: &Case) -> Result<()
     let cubin = fs::read(cubin.path())?;
     let cubin = object::File::parse(&*cubin)?;
 
-    let mut compared = 0;
+    ensure!(!launches.is_empty(), "it has no launch");
     for launch in launches {
-        // A kernel of another file has no entry in this cubin.
-        let Some(section) = cubin.section_by_name(&format!(".nv.info.{}", launch.kernel)) else {
-            continue;
-        };
+        let section = cubin
+            .section_by_name(&format!(".nv.info.{}", launch.kernel))
+            .with_context(|| format!("{} is not defined in this file", launch.kernel))?;
         let expected =
             parameters(section.data()?).context("the cubin's attributes are cut short")?;
         ensure!(
@@ -52,9 +51,7 @@ pub fn check(builder: &Builder, inspector: &Inspector, case: &Case) -> Result<()
             launch.kernel,
             launch.stores
         );
-        compared += 1;
     }
-    ensure!(compared > 0, "no launch names a kernel of this file");
     Ok(())
 }
 

@@ -48,8 +48,7 @@ impl Suite {
 
     /// The commands for each case that both compilers build in one step.
     pub fn plain_builds(&self) -> Result<Vec<Builds>> {
-        let cuda = self.builder.compiler.toolkit.version.major;
-        let is_plain = |Case { spec, .. }: &&Case| spec.has_reference && spec.cuda.contains(&cuda);
+        let is_plain = |case: &&Case| case.spec.has_reference && self.builder.suits(case);
         let cases = self.cases.iter().filter(is_plain);
         let builds: Vec<_> = cases.map(|it| self.builder.plain_builds(it)).collect();
         ensure!(!builds.is_empty(), "nvcc builds none of these cases");
@@ -58,9 +57,8 @@ impl Suite {
 
     /// Builds every case that runs.
     pub fn programs(mut self) -> Result<Vec<Program>> {
-        let cuda = self.builder.compiler.toolkit.version.major;
         self.cases
-            .retain(|case| case.spec.runs && case.spec.cuda.contains(&cuda));
+            .retain(|case| case.spec.runs && self.builder.suits(case));
         ensure!(
             !self.cases.is_empty(),
             "none of these cases has a program to run or time"
@@ -125,13 +123,18 @@ fn checks_of(shared: &Arc<Shared>, case: Case) -> Vec<Check> {
 
     let (spec, builder) = (&case.spec, &shared.builder);
     let version = builder.compiler.toolkit.version;
-    if !spec.cuda.contains(&version.major) {
+    if !builder.suits(&case) {
         let skip = move || Ok(Outcome::Skipped(format!("not for CUDA {version}")));
         return vec![Check::new(&case.name, "all", skip)];
     }
-    let kinds: [(&str, bool, Body); 6] = [
+    let kinds: [(&str, bool, Body); 7] = [
         ("diagnostics", spec.diagnostics, |it, case| {
-            it.builder.check_diagnostics(case).and_then(passed)
+            it.builder.check_diagnostics(case, &[]).and_then(passed)
+        }),
+        // CUDA 11's runtime cannot be queued.
+        ("queued", spec.queued && version.major >= 12, |it, case| {
+            let flags = ["-fcuda-optimize-launches", "-Rpass-missed=launch"];
+            it.builder.check_diagnostics(case, &flags).and_then(passed)
         }),
         ("ir", spec.snapshot_ir.is_some(), |it, case| {
             it.snapshot(case, Language::Ir)
@@ -146,11 +149,9 @@ fn checks_of(shared: &Arc<Shared>, case: Case) -> Vec<Check> {
         ("link", spec.links, |it, case| {
             it.builder.link(case).and_then(passed)
         }),
-        (
-            "nvcc",
-            spec.has_reference && builder.with_reference,
-            |it, case| it.builder.link_reference(case).and_then(passed),
-        ),
+        ("nvcc", builder.builds_reference(&case), |it, case| {
+            it.builder.link_reference(case).and_then(passed)
+        }),
     ];
 
     let case = Arc::new(case);

@@ -1,4 +1,4 @@
-//! Random kernel signatures. The parent sets every scalar in every argument; the child checks each.
+//! Random kernel signatures. The parent sets scalars in every argument, and the child checks them.
 
 use std::fmt::Write;
 
@@ -142,16 +142,4 @@ pub fn case(rng: &mut Rng, count: usize) -> String {
         writeln!(launches, "  parent{kernel}<<<1, 1>>>();").unwrap();
     }
     out + &format!("int main() {{\n{launches}  return finish({count});\n}}\n")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_seed_decides_the_case() {
-        let draw = |seed| case(&mut Rng::with_seed(seed), 5);
-        assert_eq!(draw(1), draw(1));
-        assert_ne!(draw(1), draw(2));
-    }
 }

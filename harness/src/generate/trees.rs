@@ -1,4 +1,4 @@
-//! Random launch trees. `cases/support/launch_tree.h` has their body and the model that checks them.
+//! Random launch trees. In `cases/support/`, `tree_body.h` runs them and `launch_tree.h` checks them.
 
 use std::fmt::Write;
 

@@ -65,8 +65,8 @@ impl Patch {
     /// The difference between two commits or trees.
     fn between(repo: &Repo, from: &str, to: &str, message: String) -> Result<Self> {
         let diff = repo
-            .git()
-            .args(["diff", "--no-renames", "--diff-filter=a", from, to])
+            .diff(from, to)
+            .args(["--patch", "--diff-filter=a"])
             .bytes()?;
         // Blob names change with every earlier patch to the file, which would only be noise.
         let edits = diff

@@ -45,6 +45,15 @@ pub fn check_out(series: &Series, upstream: &Repo, dir: &Path) -> Result<()> {
 
 /// Stores the commits of `tree` in `patches`.
 pub fn save(tree: &Repo, patches: &Path) -> Result<()> {
+    // Part-way through, HEAD lacks the later patches.
+    let is_unfinished = |state| tree.dir.join(".git").join(state).exists();
+    ensure!(
+        !["rebase-merge", "rebase-apply", "sequencer", "BISECT_LOG"]
+            .into_iter()
+            .any(is_unfinished),
+        "finish or abort the rebase, am, cherry-pick or bisection in {} first",
+        tree.dir.display()
+    );
     let uncommitted = tree.git().args(["status", "--short"]).text()?;
     ensure!(
         uncommitted.is_empty(),
@@ -164,6 +173,18 @@ mod tests {
         assert_eq!(work.patches[0].added[Path::new("c.cpp")], b"c\n");
         assert!(fixture.save().unwrap_err().to_string().contains("c.cpp"));
         assert!(check_out(&saved, &fixture.upstream, &fixture.tree.dir).is_err());
+    }
+
+    #[test]
+    fn a_rebase_that_has_stopped_is_not_saved() {
+        let fixture = Fixture::new();
+        fixture.edit("a.cpp", "three\n");
+        fixture.commit("Do another");
+        let mut rebase = fixture.tree.git();
+        rebase.args(["rebase", "--exec=false", UPSTREAM]);
+        assert!(rebase.run().is_err());
+        let error = fixture.save().unwrap_err().to_string();
+        assert!(error.contains("abort the rebase"), "{error}");
     }
 
     #[test]

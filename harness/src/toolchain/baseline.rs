@@ -8,7 +8,8 @@ use fs_err as fs;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::cmake::{BuildDir, Unit};
+use super::build_dir::BuildDir;
+use super::cmake::Unit;
 use crate::process::Run;
 use crate::{cache, files};
 

@@ -1,4 +1,4 @@
-//! LLVM's CMake build directory, configured to match Debian's archives.
+//! What the overlay and full builds ask of LLVM's CMake project.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -7,12 +7,8 @@ use std::process::Command;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::debian::Debian;
-use super::tools::TOOLS;
-use crate::files;
 use crate::process::Run;
 
-/// What overlay and full builds have in common.
 pub const COMMON_OPTIONS: &[&str] = &[
     "-GNinja",
     "-DCMAKE_BUILD_TYPE=Release",
@@ -25,21 +21,8 @@ pub const COMMON_OPTIONS: &[&str] = &[
     "-DLLVM_INCLUDE_EXAMPLES=OFF",
 ];
 
-/// What Debian's headers record of its own configuration.
-pub const OVERLAY_OPTIONS: &[&str] = &[
-    "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG -w",
-    "-DLLVM_ENABLE_DUMP=ON",
-    "-DLLVM_ENABLE_LIBXML2=OFF",
-    "-DLLVM_ENABLE_Z3_SOLVER=OFF",
-    "-DLLVM_USE_LINKER=lld",
-    "-DLLVM_VERSION_SUFFIX=",
-    "-DENABLE_LINKER_BUILD_ID=ON",
-    "-DCLANG_DEFAULT_RTLIB=libgcc",
-    "-DCLANG_SYSTEMZ_DEFAULT_ARCH=z196",
-];
-
 /// One entry of the compilation database.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Unit {
     pub directory: PathBuf,
     pub command: String,
@@ -57,6 +40,11 @@ impl Unit {
             "tools/opt/CMakeFiles/LLVMOptDriver.dir/",
         ];
         dirs.iter().any(|dir| self.output.starts_with(dir))
+    }
+
+    /// Whether its source is one of `files`, which are below `source`.
+    pub fn is_among(&self, source: &Path, files: &[PathBuf]) -> bool {
+        files.iter().any(|file| self.file == source.join(file))
     }
 
     pub fn belongs_to(&self, target: &str) -> bool {
@@ -78,64 +66,4 @@ pub fn define(name: &str, path: impl AsRef<OsStr>) -> std::ffi::OsString {
     let mut option = std::ffi::OsString::from(format!("-D{name}="));
     option.push(path);
     option
-}
-
-pub struct BuildDir<'a> {
-    pub debian: &'a Debian,
-    pub dir: &'a Path,
-}
-
-impl BuildDir<'_> {
-    pub fn configure(&self) -> Result<()> {
-        let (root, bin) = (&self.debian.root, self.debian.llvm().join("bin"));
-        let native = self.dir.join("native");
-        for (name, stock) in [
-            ("llvm-tblgen", "llvm-tblgen"),
-            ("llvm-min-tblgen", "llvm-tblgen"),
-            ("clang-tblgen", "clang-tblgen"),
-        ] {
-            files::symlink(bin.join(stock), &native.join(name))?;
-        }
-        let triple = self
-            .debian
-            .llvm_tool("llvm-config")
-            .arg("--host-target")
-            .text()?;
-        root.command("cmake")
-            .arg("-S")
-            .arg(self.debian.source.dir.join("llvm"))
-            .arg("-B")
-            .arg(self.dir)
-            .args(COMMON_OPTIONS)
-            .args(OVERLAY_OPTIONS)
-            .args([
-                define("CMAKE_C_COMPILER", bin.join("clang")),
-                define("CMAKE_CXX_COMPILER", bin.join("clang++")),
-                define("CMAKE_PREFIX_PATH", root.0.join("usr")),
-                define("LLVM_BINUTILS_INCDIR", root.0.join("usr/include")),
-                define("LLVM_HOST_TRIPLE", triple),
-                define("LLVM_NATIVE_TOOL_DIR", native),
-            ])
-            .run()
-    }
-
-    pub fn ninja(&self) -> Command {
-        let mut command = self.debian.root.command("ninja");
-        command.current_dir(self.dir);
-        command
-    }
-
-    /// Brings the generated headers up to date.
-    pub fn generate(&self) -> Result<()> {
-        let targets = TOOLS.iter().map(|tool| tool.target);
-        self.ninja()
-            .args(targets.map(|target| format!("cmake_object_order_depends_target_{target}")))
-            .run()
-    }
-
-    /// The units that the toolchain's programs are made of.
-    pub fn units(&self) -> Result<Vec<Unit>> {
-        let targets: Vec<_> = TOOLS.iter().map(|tool| tool.target).collect();
-        units(|| self.ninja(), &targets)
-    }
 }

@@ -10,10 +10,11 @@ use liblzma::read::XzDecoder;
 
 use super::LLVM_RELEASE;
 use super::llvm_packages::LLVM_PACKAGES;
-use crate::apt::{Apt, Root};
+use crate::apt::Apt;
 use crate::cache::{self, Cache};
 use crate::git::{Repo, UPSTREAM};
 use crate::process::Run;
+use crate::root::Root;
 use crate::{files, progress};
 
 /// The tag of upstream's source with Debian's patches.

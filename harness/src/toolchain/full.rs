@@ -109,11 +109,7 @@ impl Full {
         let source = self.source()?;
         let patched = source.changed(UPSTREAM, &head, "AM")?;
         let mut units = cmake::units(|| self.ninja(), &["all"])?;
-        units.retain(|unit| {
-            patched
-                .iter()
-                .any(|file| unit.file == source.dir.join(file))
-        });
+        units.retain(|unit| unit.is_among(&source.dir, &patched));
         ensure!(!units.is_empty(), "the series touches no source file");
         self.ninja()
             .args(units.iter().map(|unit| &unit.output))
@@ -131,12 +127,7 @@ impl Full {
             .stream()?;
         let build = self.build_dir();
         for tool in tools() {
-            let output = prefix.join(tool.file);
-            fs::create_dir_all(prefix.join("bin"))?;
-            fs::copy(build.join(tool.file), &output)?;
-            for alias in tool.aliases {
-                files::symlink(tool.target, &output.with_file_name(alias))?;
-            }
+            fs::copy(build.join(tool.file), tool.place(prefix)?)?;
         }
         files::copy_tree(&build.join("lib/clang"), &prefix.join("lib/clang"))
     }

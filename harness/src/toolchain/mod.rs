@@ -1,7 +1,8 @@
 //! The patched compiler: where it is, and building it when it is missing.
 
 mod baseline;
-pub mod cmake;
+mod build_dir;
+mod cmake;
 pub mod debian;
 pub mod full;
 mod llvm_packages;
@@ -55,6 +56,8 @@ const SUPPORT_FILES: &[(&str, &str)] = &[
 
 /// The code that decides what a prefix holds: a change to it makes a new toolchain.
 const RECIPE: &[&str] = &[
+    include_str!("baseline.rs"),
+    include_str!("build_dir.rs"),
     include_str!("cmake.rs"),
     include_str!("full.rs"),
     include_str!("overlay.rs"),
@@ -160,12 +163,13 @@ fn set_toolkit(prefix: &Path, toolkit: &Toolkit) -> Result<()> {
     files::symlink(&toolkit.root, &prefix.join("cuda"))
 }
 
-/// Makes room for one more toolchain, but leaves any that another process is using.
+/// Removes failed builds and makes room for one more toolchain, but leaves any that is in use.
 fn evict_least_recently_used(cache: &Cache) -> Result<()> {
     let mut prefixes = files::entries(&cache.path(ALL))?;
-    prefixes.retain(|prefix| cache::is_complete(prefix));
+    prefixes.retain(|prefix| prefix.is_dir() && !cache::is_being_discarded(prefix));
     prefixes.sort_by_key(|prefix| fs::metadata(prefix).and_then(|data| data.modified()).ok());
-    for old in prefixes.iter().rev().skip(KEPT - 1) {
+    let (whole, failed): (Vec<_>, Vec<_>) = prefixes.iter().partition(|it| cache::is_complete(it));
+    for old in whole.into_iter().rev().skip(KEPT - 1).chain(failed) {
         if let Some(_seized) = cache::seize(old)? {
             cache::discard(old)?;
         }

@@ -8,9 +8,10 @@ use fs_err as fs;
 use rayon::prelude::*;
 
 use super::baseline::Baseline;
-use super::cmake::{BuildDir, COMMON_OPTIONS, OVERLAY_OPTIONS, Unit};
+use super::build_dir::BuildDir;
+use super::cmake::{COMMON_OPTIONS, Unit};
 use super::debian::{DEBIAN, Debian};
-use super::tools::{TOOLS, Tool};
+use super::tools::{self, TOOLS, Tool};
 use crate::process::Run;
 use crate::series::Series;
 use crate::{cache, files, progress};
@@ -33,8 +34,8 @@ impl<'a> Overlay<'a> {
     pub fn prepare(debian: &'a Debian, series: &Series) -> Result<Self> {
         debian.fetch()?;
         let lock = debian.source.lock()?;
-        let targets: Vec<_> = TOOLS.iter().map(|tool| tool.target).collect();
-        let key = cache::key([COMMON_OPTIONS, OVERLAY_OPTIONS, &targets].concat());
+        let recipe = [include_str!("baseline.rs"), include_str!("build_dir.rs")];
+        let key = cache::key([COMMON_OPTIONS, &recipe, &tools::targets()].concat());
         let dir = cache::ensure(debian.dir.join(format!("build-{key}")), |dir| {
             let build = BuildDir { debian, dir };
             debian.source.switch_to(DEBIAN)?;
@@ -100,14 +101,9 @@ impl<'a> Overlay<'a> {
 
     /// lld takes each symbol from the first archive that has it, and our objects come first.
     fn link(&self, tool: &Tool, units: &[Unit], prefix: &Path) -> Result<()> {
-        let output = prefix.join(tool.file);
-        for alias in tool.aliases {
-            files::symlink(tool.target, &output.with_file_name(alias))?;
-        }
-        fs::create_dir_all(output.parent().unwrap_or(prefix))?;
-
+        let output = tool.place(prefix)?;
         let mut archives = files::entries(&self.debian.llvm().join("lib"))?;
-        archives.retain(|path| path.extension().is_some_and(|extension| extension == "a"));
+        archives.retain(|path| files::has_extension(path, &["a"]));
         archives
             .extend(["libz.a", "libzstd.a"].map(|name| self.debian.root.libraries().join(name)));
         let own = units.iter().filter(|unit| unit.belongs_to(tool.target));

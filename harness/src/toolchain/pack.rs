@@ -69,7 +69,9 @@ pub fn install(workspace: &Workspace, path: &Path, prefix: Option<&Path>) -> Res
                 path.display(),
                 manifest.version
             );
-            cache::ensure(workspace.toolchain_prefix()?, |prefix| unpack(path, prefix))?;
+            let prefix = workspace.toolchain_prefix()?;
+            let _in_use = cache::hold(&prefix)?;
+            cache::ensure(prefix, |prefix| unpack(path, prefix))?;
             workspace.toolchain()?.prefix
         }
     };

@@ -1,12 +1,35 @@
 //! The programs of a toolchain.
 
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use fs_err as fs;
+
+use crate::files;
+
 pub struct Tool {
     /// The CMake target.
     pub target: &'static str,
     /// Where it goes in the prefix.
     pub file: &'static str,
     /// Other names for it in the same directory.
-    pub aliases: &'static [&'static str],
+    aliases: &'static [&'static str],
+}
+
+impl Tool {
+    /// Makes its directory and its aliases in `prefix`, and returns the path that it must be given.
+    pub fn place(&self, prefix: &Path) -> Result<PathBuf> {
+        let path = prefix.join(self.file);
+        fs::create_dir_all(path.with_file_name(""))?;
+        for alias in self.aliases {
+            files::symlink(self.target, &path.with_file_name(alias))?;
+        }
+        Ok(path)
+    }
+}
+
+pub fn targets() -> Vec<&'static str> {
+    TOOLS.iter().map(|tool| tool.target).collect()
 }
 
 const fn tool(target: &'static str, file: &'static str, aliases: &'static [&'static str]) -> Tool {

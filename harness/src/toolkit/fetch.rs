@@ -6,9 +6,10 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use fs_err as fs;
 
-use crate::apt::{Apt, Root};
+use crate::apt::Apt;
 use crate::cache::{self, Cache};
 use crate::process::Run;
+use crate::root::Root;
 use crate::{files, pip, progress};
 
 /// NVIDIA's own wheels. Clang's headers include one of cuRAND's.
@@ -48,7 +49,7 @@ const CUDA_11_DEBS: &[&str] = &[
 type Install = fn(packages: &[&str], dir: &Path) -> Result<()>;
 
 pub struct Release {
-    number: String,
+    pub number: String,
     packages: &'static [&'static str],
     install: Install,
     dir: PathBuf,

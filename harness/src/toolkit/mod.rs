@@ -11,7 +11,7 @@ use fs_err as fs;
 use crate::cache::Cache;
 use fetch::Release;
 
-pub const DEFAULT_RELEASE: &str = "13.0";
+const DEFAULT_RELEASE: &str = "13.0";
 
 /// What a directory must have to serve as a toolkit.
 const REQUIRED: &[&str] = &[
@@ -45,15 +45,14 @@ impl fmt::Display for Version {
     }
 }
 
-#[derive(Clone)]
 pub struct Toolkit {
     pub root: PathBuf,
     pub version: Version,
 }
 
-enum Found {
+pub enum Found {
     Installed(Toolkit),
-    Release(Release),
+    Unfetched(Release),
 }
 
 impl Toolkit {
@@ -62,20 +61,16 @@ impl Toolkit {
     pub fn ensure(cache: &Cache, choice: Option<&Path>) -> Result<Self> {
         match Self::find(cache, choice)? {
             Found::Installed(toolkit) => Ok(toolkit),
-            Found::Release(release) => Self::open(&release.fetch()?),
+            Found::Unfetched(release) => Self::open(&release.fetch()?),
         }
     }
 
-    /// The same, unless it would have to be fetched.
-    pub fn present(cache: &Cache, choice: Option<&Path>) -> Result<Option<Self>> {
-        match Self::find(cache, choice)? {
-            Found::Release(release) if !release.is_fetched() => Ok(None),
-            _ => Self::ensure(cache, choice).map(Some),
-        }
-    }
-
-    fn find(cache: &Cache, choice: Option<&Path>) -> Result<Found> {
-        let release = |number: &str| Release::locate(cache, number).map(Found::Release);
+    /// The same, without fetching anything.
+    pub fn find(cache: &Cache, choice: Option<&Path>) -> Result<Found> {
+        let release = |number: &str| match Release::locate(cache, number)? {
+            fetched if fetched.is_fetched() => Self::open(&fetched.fetch()?).map(Found::Installed),
+            release => Ok(Found::Unfetched(release)),
+        };
         match choice {
             Some(dir) if dir.is_dir() => return Self::open(dir).map(Found::Installed),
             Some(number) => return release(&number.to_string_lossy()),

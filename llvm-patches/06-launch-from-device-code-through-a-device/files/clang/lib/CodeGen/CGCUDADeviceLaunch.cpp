@@ -51,6 +51,9 @@ static constexpr uint64_t BufferAlign = 64;
 /// Parameters aligned to at most this have the same offset on every GPU.
 static constexpr uint64_t PortableAlign = 16;
 
+/// The most bytes of parameters that any GPU takes.
+static constexpr unsigned MostParamBytes = 32764;
+
 namespace {
 
 /// The pair of device runtime functions that a stub calls.
@@ -76,6 +79,7 @@ public:
   void emit(const EntryPoints &Entry);
 
 private:
+  uint64_t getPlainSize();
   llvm::Value *emitBankOffset();
   SmallVector<llvm::Value *> emitOffsets(llvm::Value *BankOffset);
   void emitStore(const Param &P, llvm::Value *Address);
@@ -188,6 +192,12 @@ SmallVector<llvm::Value *> StubBuilder::emitOffsets(llvm::Value *BankOffset) {
   return Offsets;
 }
 
+/// Returns the size of the parameters where only their offsets are aligned.
+uint64_t StubBuilder::getPlainSize() {
+  return cast<llvm::ConstantInt>(emitOffsets(B.getInt64(0)).back())
+      ->getZExtValue();
+}
+
 /// Before sm_100, ptxas aligns a parameter's address in the constant bank
 /// rather than its offset. Returns where the parameters start in that bank, or
 /// 0 where that has no effect. PTX may be compiled again for a newer GPU, so
@@ -210,8 +220,7 @@ llvm::Value *StubBuilder::emitBankOffset() {
   }
 
   // sm_7x and sm_8x move a long list elsewhere, and align offsets there.
-  bool IsLong =
-      cast<llvm::ConstantInt>(emitOffsets(Zero).back())->getZExtValue() > 4352;
+  bool IsLong = getPlainSize() > 4352;
   const std::pair<unsigned, uint64_t> OffsetBelowMajor[] = {
       {10, 0x210}, {9, IsLong ? 0 : 0x160}, {7, 0x140}};
   llvm::Value *Major = emitCall(Query, {});
@@ -236,6 +245,13 @@ void StubBuilder::emitStore(const Param &P, llvm::Value *Address) {
 }
 
 void StubBuilder::emit(const EntryPoints &Entry) {
+  // ptxas would run out of memory on the copies before it came to say so.
+  if (uint64_t Size = getPlainSize(); Size > MostParamBytes)
+    reportError(
+        CGM, Loc,
+        "the arguments of this launch take %0 bytes, and the limit is %1")
+        << Size << MostParamBytes;
+
   const char *Names[] = {"kernel", "grid", "block", "shared", "stream"};
   for (llvm::Argument &Arg : Stub.args())
     Arg.setName(Arg.getArgNo() < FirstArg ? Names[Arg.getArgNo()] : "arg");

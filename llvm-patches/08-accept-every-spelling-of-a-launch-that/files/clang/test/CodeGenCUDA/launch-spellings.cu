@@ -22,3 +22,9 @@ __host__ __device__ auto pack(Config... c) -> decltype(k<<<c...>>>(5)) {
   k<<<c...>>>(5);
 }
 __host__ __device__ void use() { pack(1, 2); }
+
+// A literal is still mangled as a call.
+// CHECK: call {{.*}} @_Z7literalIiEDTplfp_clL_Zli2_wy
+__host__ __device__ int operator""_w(unsigned long long);
+template <class T> __host__ __device__ auto literal(T t) -> decltype(t + 1_w);
+__host__ __device__ int useLiteral() { return literal(1); }

@@ -9,7 +9,7 @@
 /// \file
 /// The device-side cudaMemset*Async. Those in libcudadevrt ignore their value
 /// and store zeros, so they serve here only for zeros and for reporting invalid
-/// arguments. These are templates so that only their users get the kernel.
+/// arguments.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -44,7 +44,12 @@ struct __clang_cuda_fill {
   }
 };
 
-template <class __Fill> __global__ void __clang_cuda_fill_kernel(__Fill __f) {
+// A __global__ function would be emitted in every file, and a template would
+// keep host code from deducing the type of cudaMemsetAsync.
+#ifdef __CUDA_ARCH__
+__attribute__((nvptx_kernel))
+#endif
+__inline__ __device__ void __clang_cuda_fill_kernel(__clang_cuda_fill __f) {
   for (size_t __i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
        __i < __f.__pieces(); __i += (size_t)gridDim.x * blockDim.x) {
     size_t __row = __i / __f.__pieces_per_row();
@@ -66,48 +71,44 @@ template <class __Fill> __global__ void __clang_cuda_fill_kernel(__Fill __f) {
 }
 
 /// Launches by hand, because `<<<>>>` does not return the launch's own status.
-template <class __Fill>
-__device__ cudaError_t __clang_cuda_launch_fill(const __Fill &__f,
-                                                cudaStream_t __stream) {
+static __inline__ __device__ cudaError_t
+__clang_cuda_launch_fill(const __clang_cuda_fill &__f, cudaStream_t __stream) {
   size_t __blocks = (__f.__pieces() + 255) / 256;
   void *__buffer =
-      cudaGetParameterBufferV2((void *)__clang_cuda_fill_kernel<__Fill>,
+      cudaGetParameterBufferV2((void *)__clang_cuda_fill_kernel,
                                __blocks < 4096 ? __blocks : 4096, 256, 0);
   if (!__buffer)
     return cudaPeekAtLastError();
-  *(__Fill *)__buffer = __f;
+  *(__clang_cuda_fill *)__buffer = __f;
   return cudaLaunchDeviceV2(__buffer, __stream);
 }
 
-template <class __Fill = __clang_cuda_fill>
-__device__ cudaError_t cudaMemset3DAsync(cudaPitchedPtr __dst, int __value,
-                                         cudaExtent __extent,
-                                         cudaStream_t __stream = 0) {
-  __Fill __f = {__dst, __extent, (unsigned char)__value};
+static __inline__ __device__ cudaError_t
+cudaMemset3DAsync(cudaPitchedPtr __dst, int __value, cudaExtent __extent,
+                  cudaStream_t __stream = 0) {
+  __clang_cuda_fill __f = {__dst, __extent, (unsigned char)__value};
   return __f.__is_ours()
              ? __clang_cuda_launch_fill(__f, __stream)
              : __NVIDIA(cudaMemset3DAsync)(__dst, __value, __extent, __stream);
 }
 
-template <class __Fill = __clang_cuda_fill>
-__device__ cudaError_t cudaMemset2DAsync(void *__ptr, size_t __pitch,
-                                         int __value, size_t __width,
-                                         size_t __height,
-                                         cudaStream_t __stream = 0) {
+static __inline__ __device__ cudaError_t
+cudaMemset2DAsync(void *__ptr, size_t __pitch, int __value, size_t __width,
+                  size_t __height, cudaStream_t __stream = 0) {
   // The pitch of a single row does not matter.
-  __Fill __f = {{__ptr, __height == 1 ? __width : __pitch, __width, __height},
-                {__width, __height, 1},
-                (unsigned char)__value};
+  __clang_cuda_fill __f = {
+      {__ptr, __height == 1 ? __width : __pitch, __width, __height},
+      {__width, __height, 1},
+      (unsigned char)__value};
   return __f.__is_ours()
              ? __clang_cuda_launch_fill(__f, __stream)
              : __NVIDIA(cudaMemset2DAsync)(__ptr, __pitch, __value, __width,
                                            __height, __stream);
 }
 
-template <class __Fill = __clang_cuda_fill>
-__device__ cudaError_t cudaMemsetAsync(void *__ptr, int __value, size_t __count,
-                                       cudaStream_t __stream = 0) {
-  __Fill __f = {
+static __inline__ __device__ cudaError_t cudaMemsetAsync(
+    void *__ptr, int __value, size_t __count, cudaStream_t __stream = 0) {
+  __clang_cuda_fill __f = {
       {__ptr, __count, __count, 1}, {__count, 1, 1}, (unsigned char)__value};
   return __f.__is_ours()
              ? __clang_cuda_launch_fill(__f, __stream)

@@ -113,7 +113,24 @@ static std::optional<Memory> findTarget(const Value *Pointer) {
   return std::nullopt;
 }
 
-/// Does the same for the pointers stored in the local variable \p Aggregate.
+/// Whether another store to the same place may come after \p Store.
+static bool mayBeOverwritten(const StoreInst &Store) {
+  auto GetPlace = [](const StoreInst &S) {
+    int64_t Offset = 0;
+    const Value *Base = GetPointerBaseWithConstantOffset(
+        S.getPointerOperand(), Offset, S.getDataLayout());
+    return std::pair(Base, Offset);
+  };
+  return any_of(instructions(Store.getFunction()), [&](const Instruction &I) {
+    const auto *Other = dyn_cast<StoreInst>(&I);
+    return Other && GetPlace(*Other) == GetPlace(Store) &&
+           !findTarget(Other->getValueOperand()) &&
+           (I.getParent() != Store.getParent() || Store.comesBefore(&I));
+  });
+}
+
+/// Does as findTarget() for the pointers stored in the local variable \p
+/// Aggregate.
 static std::optional<Memory> findTargetInside(const Value *Aggregate) {
   SetVector<const Value *> Parts;
   if (isa<AllocaInst>(Aggregate))
@@ -125,7 +142,8 @@ static std::optional<Memory> findTargetInside(const Value *Aggregate) {
       if (isa<GetElementPtrInst>(U))
         Parts.insert(U);
       else if (Store && Store->getPointerOperand() == Parts[I]) {
-        if (std::optional<Memory> Target = findTarget(Store->getValueOperand()))
+        if (std::optional<Memory> Target = findTarget(Store->getValueOperand());
+            Target && !mayBeOverwritten(*Store))
           return Target;
       } else if (Copy && Copy->getRawDest() == Parts[I]) {
         // A partial copy may leave the pointer behind.

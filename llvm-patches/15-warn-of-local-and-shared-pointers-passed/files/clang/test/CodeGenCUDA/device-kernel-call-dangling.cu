@@ -8,6 +8,8 @@
 struct View { int n; int *data; };
 __global__ void pointer(int *);
 __global__ void view(View);
+struct Table { int *data; int cells[4]; };
+__global__ void table(Table);
 
 __global__ void parent(int *global) {
   int local;
@@ -18,4 +20,10 @@ __global__ void parent(int *global) {
   int *p = &local;
   p = global;
   pointer<<<1, 1>>>(p);
+
+  // The index keeps this in memory.
+  Table t{&local};
+  t.cells[*global] = 1;
+  t.data = global;
+  table<<<1, 1>>>(t);
 }

@@ -15,3 +15,15 @@
 
 // RUN: touch %t/a.cpp && %{nvcc} -c %t/a.cpp -x cu 2>&1 | FileCheck %s --check-prefix=LANGUAGE
 // LANGUAGE: "-x" "cuda" "{{.*}}a.cpp"
+
+// RUN: %{nvcc} -c -Xcompiler '"-ffast-math"' -Werror reorder,all-warnings '-DA=1,B=x\,y,C(a,b)=a b' \
+// RUN:   -I=one,two -isystem=three 2>&1 | FileCheck %s --check-prefix=LISTS
+// LISTS: "-fcuda-is-device"
+// LISTS-NOT: "-ffast-math"
+// LISTS-SAME: "-D" "A=1" "-D" "B=x,y" "-D" "C(a,b)=a b" "-I" "one" "-I" "two"
+// LISTS-NOT: "-ffast-math"
+// LISTS: ptxas
+// LISTS: "-ffast-math" {{.*}} "-isystem" "three" {{.*}} "-Werror=reorder" "-Werror"
+
+// RUN: %{nvcc} -ptx -Xarch_device -O1 2>&1 | FileCheck %s --check-prefix=PTX
+// PTX: "-O1" {{.*}} "-o" "clang-nvcc.ptx"

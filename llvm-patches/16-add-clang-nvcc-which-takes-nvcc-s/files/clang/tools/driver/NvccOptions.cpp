@@ -15,6 +15,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/Twine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -26,6 +28,9 @@ enum Shape {
   Value,
   /// Takes a value that is a list, and is translated once for each item.
   List,
+  /// A list whose items may have spaces. After a single letter, it may follow
+  /// at once.
+  Names,
 };
 
 struct Rule {
@@ -47,12 +52,18 @@ public:
 private:
   void add(StringRef Words, StringRef Value = "");
   void addTarget(StringRef Name);
+  void addForHost(StringRef Option);
   void apply(const Rule &R, StringRef Value);
+  size_t translate(ArrayRef<const char *> Args);
+  size_t pass(ArrayRef<const char *> Args);
 
   SmallVectorImpl<const char *> &Out;
   StringSaver &Saver;
-  StringRef Arch;
-  bool HasCode = false, HasTarget = false, DeviceDebug = false;
+  StringRef Arch, OutputExtension;
+  SmallVector<StringRef> Sources;
+  bool HasCode = false, HasTarget = false, HasOutput = false,
+       HasDeviceLevel = false;
+  bool DeviceDebug = false, UnknownIsForHost = false;
 };
 
 } // namespace
@@ -69,6 +80,7 @@ static constexpr Rule Rules[] = {
     {"-dw", "--device-w", Flag, "-fno-gpu-rdc -c"},
     {"-dlink", "--device-link", Flag, "--offload-link -Wl,--device-link-only"},
     {"-lib", "--lib", Flag, "--emit-static-lib"},
+    {"-link", "--link", Flag, ""},
     {"-ptx", "--ptx", Flag, "--cuda-device-only -S"},
     {"-cubin", "--cubin", Flag, "--cuda-device-only -c"},
     {"-x", "--x", Value, ""},
@@ -77,6 +89,7 @@ static constexpr Rule Rules[] = {
     {"-rdc", "--relocatable-device-code", Value, "-fgpu-rdc", "true"},
     {"-rdc", "--relocatable-device-code", Value, "-fno-gpu-rdc", "false"},
     {"-dlto", "--dlink-time-opt", Flag, "-foffload-lto"},
+    {"-lto", "--lto", Flag, "-foffload-lto"},
     {"-G", "--device-debug", Flag, "-g --cuda-noopt-device-debug"},
     {"-lineinfo", "--generate-line-info", Flag, "-Xarch_device -gline-tables-only"},
     {"-default-stream", "--default-stream", Value, "", "null"},
@@ -89,8 +102,8 @@ static constexpr Rule Rules[] = {
     {"-maxrregcount", "--maxrregcount", Value, "-Xcuda-ptxas -maxrregcount=%"},
     {"-res-usage", "--resource-usage", Flag, "-Xcuda-ptxas -v"},
 
-    // Options for other tools.
-    {"-Xcompiler", "--compiler-options", List, "%"},
+    // Options for other tools. Translator::apply handles the first.
+    {"-Xcompiler", "--compiler-options", List, ""},
     {"-Xlinker", "--linker-options", List, "-Xlinker %"},
     {"-Xnvlink", "--nvlink-options", List, "-Xoffload-linker %"},
     {"-Xptxas", "--ptxas-options", List, "-Xcuda-ptxas %"},
@@ -101,14 +114,19 @@ static constexpr Rule Rules[] = {
     {"-std", "--std", Value, "-std=%"},
     {"-keep", "--keep", Flag, "-save-temps"},
     {"", "--debug", Flag, "-g"},
-    {"", "--define-macro", Value, "-D%"},
-    {"", "--include-path", Value, "-I%"},
-    {"", "--library", List, "-l%"},
-    {"", "--library-path", Value, "-L%"},
+    {"-D", "--define-macro", Names, "-D%"},
+    {"-I", "--include-path", Names, "-I%"},
+    {"-isystem", "--system-include", Names, "-isystem %"},
+    {"-l", "--library", Names, "-l%"},
+    {"-L", "--library-path", Names, "-L%"},
+    {"-U", "--undefine-macro", Names, "-U%"},
     {"", "--machine", Value, "-m%"},
     {"", "--optimize", Value, "-O%"},
     {"", "--output-file", Value, "-o%"},
-    {"", "--pre-include", Value, "-include %"},
+    {"-include", "--pre-include", Names, "-include %"},
+    {"-Werror", "--Werror", List, "-Werror", "all-warnings"},
+    {"-Werror", "--Werror", List, "-Werror=%", "deprecated-declarations"},
+    {"-Werror", "--Werror", List, "-Werror=%", "reorder"},
 
     // What clang does anyway, or has no use for.
     {"-allow-unsupported-compiler", "--allow-unsupported-compiler", Flag, ""},
@@ -121,11 +139,43 @@ static constexpr Rule Rules[] = {
     {"-prec-div", "--prec-div", Value, ""},
     {"-prec-sqrt", "--prec-sqrt", Value, ""},
     {"-t", "--threads", Value, ""},
+    {"-Werror", "--Werror", List, "", "cross-execution-space-call"},
+    {"-Werror", "--Werror", List, "", "default-stream-launch"},
+    {"-Werror", "--Werror", List, "", "ext-lambda-captures-this"},
+    {"-Werror", "--Werror", List, "", "missing-launch-bounds"},
     {"-Wno-deprecated-gpu-targets", "--Wno-deprecated-gpu-targets", Flag, ""},
     {"-Xcudafe", "--cudafe-options", Value, ""},
     {"-Xfatbin", "--fatbin-options", Value, ""},
 };
 // clang-format on
+
+static const Rule *findRule(StringRef Name, StringRef Value) {
+  const Rule *R = find_if(Rules, [&](const Rule &R) {
+    return !Name.empty() && (Name == R.Short || Name == R.Long) &&
+           (R.Only.empty() || R.Only == Value);
+  });
+  return R == std::end(Rules) ? nullptr : R;
+}
+
+/// Splits at the commas that are not escaped, quoted or in brackets.
+static SmallVector<std::string> splitNames(StringRef Text) {
+  SmallVector<std::string> Items(1);
+  int Depth = 0;
+  bool IsQuoted = false;
+  for (char C : Text) {
+    IsQuoted ^= C == '"';
+    if (!IsQuoted)
+      Depth += StringRef("(<{").contains(C) - StringRef(")>}").contains(C);
+    if (C == ',' && StringRef(Items.back()).ends_with("\\"))
+      Items.back().back() = C;
+    else if (C == ',' && !IsQuoted && Depth <= 0)
+      Items.emplace_back();
+    else
+      Items.back() += C;
+  }
+  erase(Items, "");
+  return Items;
+}
 
 void Translator::add(StringRef Words, StringRef Value) {
   for (StringRef Word : split(Words, ' '))
@@ -145,9 +195,25 @@ void Translator::addTarget(StringRef Name) {
     add("--offload-arch=%", Name);
 }
 
+/// Macros, paths and the ABI must be the same on both sides, but not
+/// arithmetic.
+void Translator::addForHost(StringRef Option) {
+  static const Regex Arithmetic(
+      "^-Ofast|^-f(no-)?(approx-func|complex-arithmetic|cx-|denormal-|fp-|"
+      "honor-|signed-zeros|single-precision|[a-z-]*math)");
+  add(Arithmetic.match(Option) ? "-Xarch_host %" : "%", Option);
+}
+
 void Translator::apply(const Rule &R, StringRef Value) {
   DeviceDebug |= R.Short == "-G";
-  if (R.Short == "-arch") {
+  HasOutput |= R.Long == "--output-file";
+  UnknownIsForHost |= R.Short == "-forward-unknown-to-host-compiler";
+  if (R.Short == "-ptx" || R.Short == "-cubin")
+    OutputExtension = R.Short.drop_front();
+
+  if (R.Short == "-Xcompiler") {
+    addForHost(Value);
+  } else if (R.Short == "-arch") {
     Arch = Value;
   } else if (R.Short == "-code" || R.Short == "-gencode") {
     HasCode |= R.Short == "-code";
@@ -163,44 +229,82 @@ void Translator::apply(const Rule &R, StringRef Value) {
   }
 }
 
+/// Translates the option that \p Args start with, and returns how many it took:
+/// none if it is not nvcc's.
+size_t Translator::translate(ArrayRef<const char *> Args) {
+  StringRef Arg = Args[0];
+  auto [Name, Given] = Arg.split('=');
+  bool IsJoined = Name != Arg;
+  if (!IsJoined && Args.size() > 1)
+    Given = Args[1];
+  const Rule *R = findRule(Name, Given.split(',').first);
+  if (const Rule *Letter = findRule(Arg.take_front(2), "");
+      !R && Letter && Letter->Kind == Names) {
+    R = Letter;
+    Given = Arg.drop_front(2);
+    IsJoined = true;
+  }
+  if (!R || (R->Kind == Flag ? IsJoined : Given.empty()))
+    return 0;
+
+  if (R->Kind == Names) {
+    for (const std::string &Item : splitNames(Given))
+      apply(*R, Item);
+  } else if (R->Kind == List) {
+    SmallVector<StringRef> Items;
+    // The commas of a -Wl option are its own.
+    SplitString(Given.starts_with("\"") ? Given.trim('"') : Given, Items,
+                Given.contains("-Wl,") ? " " : " ,");
+    for (StringRef Item : Items)
+      if (const Rule *Own = findRule(Name, Item))
+        apply(*Own, Item);
+      else
+        add("%", (Name + "=" + Item).str());
+  } else {
+    apply(*R, Given);
+  }
+  return R->Kind == Flag || IsJoined ? 1 : 2;
+}
+
+/// Gives clang the input or option that \p Args start with, and returns how
+/// many it took.
+size_t Translator::pass(ArrayRef<const char *> Args) {
+  StringRef Arg = Args[0], Name = Arg.split('=').first;
+  HasTarget |= Name == "--offload-arch" || Name == "--cuda-gpu-arch";
+  HasOutput |= Arg.starts_with("-o");
+  if (Args.size() > 1 && (Arg.starts_with("-X") || Arg == "-mllvm")) {
+    HasDeviceLevel |=
+        Arg == "-Xarch_device" && StringRef(Args[1]).starts_with("-O");
+    append_range(Out, Args.take_front(2));
+    return 2;
+  }
+  if (Arg.ends_with_insensitive(".cu"))
+    Sources.push_back(Arg);
+  if (UnknownIsForHost)
+    addForHost(Arg);
+  else
+    Out.push_back(Args[0]);
+  return 1;
+}
+
 void Translator::run(ArrayRef<const char *> Args) {
   // nvcc does not mind an option that the step in hand has no use for.
   add("--driver-mode=g++ -Qunused-arguments");
-
-  for (size_t I = 0; I != Args.size(); ++I) {
-    StringRef Arg = Args[I];
-    auto [Name, Given] = Arg.split('=');
-    bool IsJoined = Name != Arg;
-    if (!IsJoined && I + 1 != Args.size())
-      Given = Args[I + 1];
-    const Rule *R = find_if(Rules, [Name = Name, Given = Given](const Rule &R) {
-      return !Name.empty() && (Name == R.Short || Name == R.Long) &&
-             (R.Only.empty() || R.Only == Given);
-    });
-    if (R == std::end(Rules) || (R->Kind == Flag ? IsJoined : Given.empty())) {
-      HasTarget |= Name == "--offload-arch" || Name == "--cuda-gpu-arch";
-      Out.push_back(Args[I]);
-      continue;
-    }
-
-    I += R->Kind != Flag && !IsJoined;
-    SmallVector<StringRef> Items;
-    // The commas of a -Wl option are its own.
-    if (R->Kind == List)
-      SplitString(Given, Items, Given.contains("-Wl,") ? " " : " ,");
-    else
-      Items.push_back(Given);
-    for (StringRef Item : Items)
-      apply(*R, Item);
+  while (!Args.empty()) {
+    size_t Taken = translate(Args);
+    Args = Args.drop_front(Taken ? Taken : pass(Args));
   }
 
+  if (!OutputExtension.empty() && !HasOutput && Sources.size() == 1)
+    add("-o %", (sys::path::stem(Sources[0]) + "." + OutputExtension).str());
   // On its own, -arch asks for PTX as well.
   if (Arch.empty() && !HasTarget)
     Arch = "sm_75";
   if (!Arch.empty() && !HasCode)
     addTarget(Arch.consume_front("sm_") ? Saver.save("compute_" + Arch) : Arch);
   // -O is for the host alone.
-  add(DeviceDebug ? "-Xarch_device -O0" : "-Xarch_device -O3");
+  if (!HasDeviceLevel)
+    add(DeviceDebug ? "-Xarch_device -O0" : "-Xarch_device -O3");
 }
 
 void clang::translateNvccOptions(SmallVectorImpl<const char *> &Args,

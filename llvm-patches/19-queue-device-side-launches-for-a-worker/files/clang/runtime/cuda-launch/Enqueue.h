@@ -125,7 +125,7 @@ INLINE Status launchNow(const KernelDescriptor &K, const Configuration &C,
     return __cudaCDP2GetLastError();
   // A real buffer is a multiple of its 64-byte alignment.
   copyArguments(Buffer, Arguments, K);
-  return __cudaCDP2LaunchDeviceV2(Buffer, C.Stream);
+  return launchBuffer(Buffer, C.Stream);
 }
 
 /// Queues a valid launch with \p Parent, which has `allocate` and `append`.

@@ -37,7 +37,7 @@ OUTLINE void startAlone(const WorkerDescriptor &W, U32 Id) {
     if (!Buffer)
       __builtin_trap();
     *Buffer = {&W, Id};
-    if (__cudaCDP2LaunchDeviceV2(Buffer, TailStream) != Success)
+    if (launchBuffer(Buffer, TailStream) != Success)
       __builtin_trap();
     return;
   }

@@ -40,17 +40,22 @@ enum Status : U32 {
   PendingCountExceeded = 69,
 };
 
+// A call through another type than the program declares would be indirect.
 extern "C" {
 void *__cudaCDP2GetParameterBufferV2(const void *Kernel, Dim3 Grid, Dim3 Block,
                                      U32 Shared);
-Status __cudaCDP2LaunchDeviceV2(void *Buffer, U64 Stream);
+Status __cudaCDP2LaunchDeviceV2(void *Buffer, void *Stream);
 Status __cudaCDP2GetLastError();
 Status __cudaCDP2StreamCreateWithFlags(U64 *Stream, U32 Flags);
-Status __cudaCDP2StreamDestroy(U64 Stream);
+Status __cudaCDP2StreamDestroy(void *Stream);
 Status __cudaCDP2OccupancyMaxActiveBlocksPerMultiprocessor(U32 *Blocks,
                                                            const void *Kernel,
                                                            U32 Threads,
                                                            U64 Shared);
+}
+
+INLINE Status launchBuffer(void *Buffer, U64 Stream) {
+  return __cudaCDP2LaunchDeviceV2(Buffer, reinterpret_cast<void *>(Stream));
 }
 
 /// How many such blocks fit on a multiprocessor; 0 if the launch is invalid.
@@ -69,13 +74,12 @@ template <class Function> INLINE void withNewStream(Function Use) {
   bool IsNew = __cudaCDP2StreamCreateWithFlags(&Stream, NonBlocking) == Success;
   Use(IsNew ? Stream : BlockStream);
   if (IsNew)
-    __cudaCDP2StreamDestroy(Stream);
+    __cudaCDP2StreamDestroy(reinterpret_cast<void *>(Stream));
 }
 
 /// The shared memory that a block may have without the host's permission.
 constexpr U32 DefaultSharedLimit = 48 << 10;
 constexpr U32 WarpSize = 32;
-constexpr U32 MaxBlockSize = 1024;
 
 #define READ_DIM3(Name)                                                        \
   Dim3 {                                                                       \

@@ -89,7 +89,7 @@ OUTLINE void launchNextRound() {
   R.Parked = Id;
   R.ParkedCount = Count - Resumed;
   R.Wanted = {};
-  if (__cudaCDP2LaunchDeviceV2(Buffer, TailStream) != Success)
+  if (launchBuffer(Buffer, TailStream) != Success)
     __builtin_trap();
 }
 

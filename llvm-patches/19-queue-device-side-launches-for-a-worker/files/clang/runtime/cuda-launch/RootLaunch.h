@@ -27,8 +27,8 @@ struct RootThread {
   /// How many streams it has started.
   U32 Turn;
   OpenRoot Open;
-  /// In a grid of one thread, until it has a root: its real launches, and
-  /// whether one was so long that a worker would gain nothing on the next.
+  /// Its large real launches and, in a grid of one thread with no root, whether
+  /// the last was so long that a worker would gain nothing on the next.
   U32 Direct : 31, IsSlow : 1;
 };
 static_assert(sizeof(RootThread) == RootThreadBytes);
@@ -151,10 +151,13 @@ INLINE bool goesDirectly(const KernelDescriptor &K, const Configuration &C,
                  roomNeeded(K, 0, C.Shared).Shared > MaxShared;
   if (!IsLarge || K.Traits & Waits || Stream == TailStream)
     return false;
-  if (RootOwner::count(false) != 1 || Thread.Open)
-    return isClearForDirect(Stream);
-  Thread.IsSlow = countWarps(C) >= SlowWarps;
-  return Thread.Direct++ < MostDirect;
+  bool IsAlone = RootOwner::count(false) == 1;
+  if (Thread.Direct == MostDirect ||
+      ((!IsAlone || Thread.Open) && !isClearForDirect(Stream)))
+    return false;
+  ++Thread.Direct;
+  Thread.IsSlow = IsAlone && !Thread.Open && countWarps(C) >= SlowWarps;
+  return true;
 }
 
 INLINE Status launchFromRoot(const WorkerDescriptor &W,

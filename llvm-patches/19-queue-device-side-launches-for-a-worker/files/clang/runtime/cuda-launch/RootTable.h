@@ -28,9 +28,9 @@ struct alignas(128) RootSet {
 };
 GLOBAL RootSet __nv_launch_sets[RootSets];
 
-/// Each multiprocessor has copies of notices, in which the root is zeros while
-/// one of its warps finds that out. One cache line serves only a
-/// few hundred requests a microsecond, so a large grid must not share one.
+/// Each multiprocessor has copies of notices. A copy with no root means that a
+/// warp here is looking it up. One cache line serves only a few hundred
+/// requests a microsecond, so a large grid must not share one.
 constexpr U32 NoticeBoards = 256, BoardNotices = 16, NoticeShift = 25;
 GLOBAL __attribute__((
     aligned(128))) U64 __nv_launch_notices[NoticeBoards][BoardNotices];

@@ -114,7 +114,7 @@ INLINE Room launchFirstRound(const WorkerDescriptor &W, U32 Index, Forecast F) {
   void *Buffer = prepareRound(W, Index, Team,
                               max(F.Streams, Spreads ? multiprocessors() : 1));
   U32 &Crew = __nv_launch_roots[Index].Crew.Value;
-  if (Buffer && __cudaCDP2LaunchDeviceV2(Buffer, TailStream) == Success) {
+  if (Buffer && launchBuffer(Buffer, TailStream) == Success) {
     fetchAdd(Crew, 1);
     return Team;
   }

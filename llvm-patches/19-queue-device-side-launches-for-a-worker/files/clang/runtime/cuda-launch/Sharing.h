@@ -58,7 +58,7 @@ OUTLINE void grow() {
   // In the block's stream they would wait for its earlier helpers to leave.
   withNewStream([&](U64 Stream) {
     void *Buffer = prepareTeams(*Us.Worker, Helpers, Teams, blockSize().X);
-    if (Buffer && __cudaCDP2LaunchDeviceV2(Buffer, Stream) == Success)
+    if (Buffer && launchBuffer(Buffer, Stream) == Success)
       Us.Expects = Span::fromNow(StartCycles);
     else
       fetchAdd(R.Crew.Value, -Teams);

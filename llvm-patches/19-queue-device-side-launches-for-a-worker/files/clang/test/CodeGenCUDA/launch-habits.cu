@@ -52,3 +52,14 @@ ROOT(last, if (index == n - 1))
 // CHECK-LABEL: @loop(
 // CHECK: from_root_apart({{.*}} 0, ptr
 ROOT(loop, if (index == 0) for (int i = 0; i < n; ++i))
+
+// Each term is used twice, so a walk of all of them would not end.
+// CHECK-LABEL: @deep(
+// CHECK: from_root_apart({{.*}} 19, ptr
+static __device__ unsigned fibonacci(unsigned a, unsigned b) {
+#pragma unroll
+  for (int i = 0; i < 80; ++i)
+    b += a, a = b - a;
+  return b;
+}
+ROOT(deep, if (fibonacci(n, 1) == 7))

@@ -4,6 +4,7 @@
 
 // RUN: %{cuda} -O2 | FileCheck %s --check-prefixes=CHECK,QUEUED
 // RUN: %{cuda} -O2 -fno-cuda-optimize-launches | FileCheck %s --check-prefixes=CHECK,REAL
+// RUN: %{cuda} -O2 | llc -mcpu=sm_70 -mattr=+ptx63 | not grep callprototype
 // RUN: %{cuda} -O1 | FileCheck %s --check-prefixes=CHECK,REAL
 
 #define __device__ __attribute__((device))
@@ -65,6 +66,36 @@ KERNEL waits_after_reducing(int *p) {
     __nv_launch_wait();
   }
   __syncthreads();
+}
+
+// CHECK-LABEL: define{{.*}} @waits_after_its_warp(
+// CHECK: startAlone
+KERNEL waits_after_its_warp(int *p) {
+  if (__nvvm_read_ptx_sreg_tid_x() < 32) {
+    launch(p);
+    __nvvm_bar_warp_sync(~0u);
+    __nv_launch_wait();
+    return;
+  }
+  __syncthreads();
+  p[1] = *p;
+}
+
+// CHECK-LABEL: define{{.*}} @waits_if_it_launched(
+// CHECK: startAlone
+KERNEL waits_if_it_launched(int *p, int n) {
+  int pending = 0;
+  if (__nvvm_read_ptx_sreg_tid_x() == 0) {
+    launch(p);
+    pending = n;
+  }
+  __syncthreads();
+  if (pending) {
+    __nv_launch_wait();
+    return;
+  }
+  __syncthreads();
+  p[1] = *p;
 }
 
 // CHECK-LABEL: define{{.*}} @waits(

@@ -11,8 +11,8 @@
 // Macros and directories that the headers do not use share that image.
 // RUN: %{cc} -DADD=10 -Iother | FileCheck %s -DN=11
 // RUN: %{cc} -include other/add.h | FileCheck %s -DN=21
-// RUN: %{cc} -dependency-file deps -MT main.o -sys-header-deps
-// RUN: grep base.h deps
+// RUN: %{cc} -dependency-file deps -MT main.o -sys-header-deps -MP
+// RUN: grep '^main.o: main.cu' deps && grep 'base.h:' deps && not grep 'main.cu:' deps
 // RUN: %{images} 1
 
 // RUN: %{cc} -DCHOOSE | FileCheck %s -DN=2

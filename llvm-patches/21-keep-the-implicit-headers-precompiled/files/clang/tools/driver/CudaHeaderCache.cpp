@@ -23,6 +23,7 @@
 #include "CudaHeaderImage.h"
 #include "clang/Basic/CharInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -230,6 +231,21 @@ private:
 
 } // namespace
 
+/// The source must be first in a dependency file, and a PCH's headers would be.
+static void listSourceFirst(CompilerInstance &CI) {
+  DependencyOutputOptions &Opts = CI.getDependencyOutputOpts();
+  const FrontendInputFile &Source = CI.getFrontendOpts().Inputs[0];
+  if (Opts.OutputFile.empty() || !Source.isFile() || Source.getFile() == "-")
+    return;
+  auto Generator = std::make_shared<DependencyFileGenerator>(Opts);
+  Generator->maybeAddDependency(
+      llvm::sys::path::remove_leading_dotslash(Source.getFile()),
+      /*FromModule=*/false, /*IsSystem=*/false, /*IsModuleFile=*/false,
+      /*IsMissing=*/false);
+  CI.addDependencyCollector(Generator);
+  Opts.OutputFile.clear();
+}
+
 void clang::useCudaHeaderCache(CompilerInstance &CI) {
   auto BypassSandbox = llvm::sys::sandbox::scopedDisable();
   std::string Directory = getCacheDirectory();
@@ -244,6 +260,7 @@ void clang::useCudaHeaderCache(CompilerInstance &CI) {
     if (isUserDirectory(Entry) && Image->isShadowedBy(Entry.Path))
       return;
 
+  listSourceFirst(CI);
   CI.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<WithImage>(
       CI.getVirtualFileSystemPtr(), std::move(*Image)));
   PreprocessorOptions &PP = CI.getPreprocessorOpts();

@@ -97,6 +97,8 @@ constexpr unsigned RecordAlignment = 16;
 /// The alignment of the shared memory that a worker gives a block.
 constexpr unsigned SharedAlignment = 128;
 
+constexpr unsigned MaxBlockSize = 1024;
+
 /// The most shared memory that fits beside a worker's own.
 constexpr unsigned MaxShared = 42 << 10;
 

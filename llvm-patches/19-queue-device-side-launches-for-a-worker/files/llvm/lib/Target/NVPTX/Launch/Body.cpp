@@ -15,10 +15,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Body.h"
+#include "Arguments.h"
 #include "Editing.h"
 #include "Operations.h"
 #include "Reductions.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -45,10 +45,7 @@ static void bindArguments(Function &Source, Function &Body) {
     // The read-only cache is cleared only between real launches.
     I.setMetadata(LLVMContext::MD_invariant_load, nullptr);
     auto *Load = dyn_cast<LoadInst>(&I);
-    if (!Load || !Load->isSimple() || Load->getType() != B.getPtrTy())
-      continue;
-    auto *Arg = dyn_cast<Argument>(getUnderlyingObject(Load->getOperand(0)));
-    if (Arg && Arg->hasByValAttr() && Arg->onlyReadsMemory()) {
+    if (readsArgument(I) && Load->isSimple() && I.getType() == B.getPtrTy()) {
       B.SetInsertPoint(Load);
       replaceBy(I, loadArgument(B, I.getType(), Load->getOperand(0),
                                 Load->getAlign()));
@@ -155,7 +152,7 @@ Function *createBody(Kernel &K, DescriptorLookup Descriptor, unsigned SmVersion,
   Type *Ptr = B.getPtrTy(), *Int = B.getInt32Ty();
   Function *Body =
       createLike(*Source, FunctionType::get(Int, {Ptr, Ptr, Ptr, Int}, false),
-                 "__nv_launch_body");
+                 HookPrefix + "body");
   Body->addParamAttr(ArgumentsParameter, Attribute::NoAlias);
   Body->addParamAttr(ArgumentsParameter, Attribute::ReadOnly);
   Body->splice(Body->end(), Source);

@@ -24,13 +24,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Canonical.h"
+#include "Arguments.h"
 #include "Editing.h"
 #include "Operations.h"
+#include "Streams.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/CycleInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXLaunchABI.h"
@@ -60,7 +60,6 @@ public:
         HasEvents(!findOperations(F, Operation::UseEvent).empty()) {}
 
   void rewriteCalls();
-  void simplifyStreams();
 
 private:
   CallInst *emitMarker(StringRef Name, Type *Result, ArrayRef<Value *> Args);
@@ -75,6 +74,8 @@ private:
   IRBuilder<> B;
   AllocaInst *LastError;
   bool HasEvents;
+  /// The most that any launch reads of each parameter buffer.
+  MapVector<CallBase *, uint64_t> BufferSizes;
 };
 
 } // namespace
@@ -152,10 +153,7 @@ void Canonicaliser::fuseLaunch(CallBase &Launch) {
   }
   Args.push_back(Config.getArgOperand(3 + IsPlain));
   emitLaunch(Launch, Args, Get);
-  if (none_of(Get->users(), [](User *U) {
-        return classify(*cast<Instruction>(U)) == Operation::Launch;
-      }))
-    replaceBy(*Get, createArgumentBuffer(F, Size));
+  BufferSizes[Get] = std::max(BufferSizes[Get], Size);
 }
 
 /// Makes a copy or a fill a launch of a kernel that really does it.
@@ -215,6 +213,8 @@ void Canonicaliser::rewriteCalls() {
   B.CreateStore(B.getInt32(0), LastError);
   for (CallBase *Launch : findOperations(F, Operation::Launch))
     fuseLaunch(*Launch);
+  for (auto [Get, Size] : BufferSizes)
+    replaceBy(*Get, createArgumentBuffer(F, Size));
   if (!findOperations(F, Operation::GetBuffer).empty())
     H.obstruct("takes a parameter buffer that it may not launch");
 
@@ -233,78 +233,11 @@ void Canonicaliser::rewriteCalls() {
       rewriteOther(*Call, Kind);
 }
 
-/// Whether the stream \p Handle may reach memory that other blocks can read.
-static bool mayLeaveBlock(CallBase &Handle) {
-  SmallPtrSet<const Value *, 16> Handles = {&Handle}, Holders;
-  auto ObjectsOf = [](const Value *V) {
-    SmallVector<const Value *> Objects;
-    if (V->getType()->isPointerTy())
-      getUnderlyingObjects(V, Objects);
-    return Objects;
-  };
-  auto IsHandle = [&](const Value *V) { return Handles.contains(V); };
-  auto IsHolder = [&](const Value *V) {
-    return any_of(ObjectsOf(V), [&](auto *O) { return Holders.contains(O); });
-  };
-
-  for (size_t Known = 0; Known != Handles.size() + Holders.size();) {
-    Known = Handles.size() + Holders.size();
-    for (Instruction &I : instructions(*Handle.getFunction())) {
-      if (auto *Store = dyn_cast<StoreInst>(&I)) {
-        if (IsHolder(Store->getValueOperand()))
-          return true;
-        if (!IsHandle(Store->getValueOperand()))
-          continue;
-        for (const Value *Object : ObjectsOf(Store->getPointerOperand())) {
-          if (!isa<AllocaInst>(Object) && !isSharedVariable(Object))
-            return true;
-          Holders.insert(Object);
-        }
-      } else if (auto *Load = dyn_cast<LoadInst>(&I)) {
-        if (IsHolder(Load->getPointerOperand()) &&
-            I.getDataLayout().getTypeStoreSize(I.getType()) >= 8)
-          Handles.insert(&I);
-      } else if (!I.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&I)) {
-        if (!isa<CmpInst>(I) && any_of(I.operand_values(), IsHandle))
-          Handles.insert(&I);
-      } else if (any_of(I.operands(), [&](Use &U) {
-                   auto *Call = dyn_cast<CallBase>(&I);
-                   bool IsStream =
-                       Call && U.getOperandNo() == StreamOperand &&
-                       Call->getCalledOperand()->getName() == LaunchMarker;
-                   return !IsStream && (IsHandle(U) || IsHolder(U));
-                 })) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-void Canonicaliser::simplifyStreams() {
-  CycleInfo Cycles;
-  Cycles.compute(F);
-  SmallVector<CallBase *> Launches = findCalls(F, LaunchMarker);
-  for (CallBase *Handle : findCalls(F, StreamMarker)) {
-    // A stream that is made for one launch orders nothing.
-    auto *User =
-        Handle->hasOneUse() ? cast<Instruction>(Handle->user_back()) : nullptr;
-    if (Handle->use_empty() ||
-        (is_contained(Launches, User) &&
-         Handle->use_begin()->getOperandNo() == StreamOperand &&
-         Cycles.getCycle(User->getParent()) ==
-             Cycles.getCycle(Handle->getParent())))
-      replaceBy(*Handle, B.getInt64(UnorderedStream));
-    else if (mayLeaveBlock(*Handle))
-      H.obstruct("lets a stream leave its block");
-  }
-}
-
 void canonicalise(Function &F, Hindrances &H, FunctionAnalysisManager &FAM) {
-  Canonicaliser C(F, H);
-  C.rewriteCalls();
+  Canonicaliser(F, H).rewriteCalls();
   tidy(F, FAM);
-  C.simplifyStreams();
+  if (!simplifyStreams(F))
+    H.obstruct("lets a stream leave its block");
 }
 
 } // namespace llvm::nvptx_launch

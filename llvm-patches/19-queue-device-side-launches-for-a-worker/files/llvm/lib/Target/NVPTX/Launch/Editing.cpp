@@ -17,7 +17,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MD5.h"
-#include "llvm/Support/NVPTXLaunchABI.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/SCCP.h"
@@ -112,38 +111,19 @@ Function *createKernelLike(Function &Model, ArrayRef<Type *> Parameters,
 }
 
 std::string getUniqueName(const Module &M, const Twine &Name) {
-  return (Name + "_" + utohexstr(MD5Hash(M.getSourceFileName()) >> 32)).str();
+  // Files may share a name. Clang makes their kernels' names differ.
+  MD5 Hash;
+  Hash.update(M.getSourceFileName());
+  for (const Function &F : M)
+    if (F.getCallingConv() == CallingConv::PTX_Kernel && !F.isDeclaration() &&
+        !F.hasLocalLinkage())
+      Hash.update(F.getName());
+  return (Name + "_" + utohexstr(Hash.final().low() >> 32)).str();
 }
 
 AllocaInst *createVariable(Function &F, Type *Ty) {
   return IRBuilder<>(&F.getEntryBlock(), F.getEntryBlock().begin())
       .CreateAlloca(Ty);
-}
-
-AllocaInst *createArgumentBuffer(Function &F, uint64_t Size) {
-  AllocaInst *Buffer =
-      createVariable(F, ArrayType::get(Type::getInt8Ty(F.getContext()),
-                                       alignTo(Size, RecordAlignment)));
-  Buffer->setAlignment(Align(RecordAlignment));
-  return Buffer;
-}
-
-AllocaInst *packArguments(IRBuilder<> &B, const Function &Kernel,
-                          ArrayRef<Value *> Values) {
-  ArgumentLayout Layout(Kernel);
-  AllocaInst *Buffer =
-      createArgumentBuffer(*B.GetInsertBlock()->getParent(), Layout.Size);
-  for (auto [Arg, V, Offset] :
-       zip_equal(Kernel.args(), Values, Layout.Offsets)) {
-    Value *Place = B.CreateInBoundsPtrAdd(Buffer, B.getInt64(Offset));
-    Align Alignment = commonAlignment(Buffer->getAlign(), Offset);
-    if (Type *Ty = Arg.hasByValAttr() ? Arg.getParamByValType() : nullptr)
-      B.CreateMemCpy(Place, Alignment, V, Arg.getParamAlign(),
-                     Kernel.getDataLayout().getTypeAllocSize(Ty));
-    else
-      B.CreateAlignedStore(V, Place, Alignment);
-  }
-  return Buffer;
 }
 
 void replaceBy(Instruction &I, Value *V) {

@@ -43,11 +43,6 @@ Function *createKernelLike(Function &Model, ArrayRef<Type *> Parameters,
 std::string getUniqueName(const Module &M, const Twine &Name);
 
 AllocaInst *createVariable(Function &F, Type *Ty);
-AllocaInst *createArgumentBuffer(Function &F, uint64_t Size);
-
-/// Returns a new buffer that holds \p Values as the arguments of \p Kernel.
-AllocaInst *packArguments(IRBuilder<> &B, const Function &Kernel,
-                          ArrayRef<Value *> Values);
 
 /// Replaces \p I by \p V, which is null if there is no result.
 void replaceBy(Instruction &I, Value *V);

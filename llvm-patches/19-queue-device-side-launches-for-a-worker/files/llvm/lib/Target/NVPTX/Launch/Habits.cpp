@@ -26,6 +26,10 @@ using namespace llvm::PatternMatch;
 
 namespace llvm::nvptx_launch {
 
+/// How far into a condition to look. Its terms may be shared, so the work can
+/// double at each step.
+static constexpr unsigned MostDepth = 12;
+
 namespace {
 
 /// A sum of multiples of threadIdx.x, blockIdx.x and blockIdx.x * blockDim.x.
@@ -35,23 +39,25 @@ struct Sum {
   bool HasOffset = false;
 
   /// Returns false if \p V is not of this form.
-  bool add(Value *V, int Sign);
+  bool add(Value *V, int Sign, unsigned Depth);
   unsigned getHabitsIfZero() const;
 };
 
 } // namespace
 
-bool Sum::add(Value *V, int Sign) {
+bool Sum::add(Value *V, int Sign, unsigned Depth) {
+  if (Depth++ == MostDepth)
+    return false;
   auto Block = m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ctaid_x>();
   auto Width = m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>();
   auto Length = m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_nctaid_x>();
   Value *L, *R;
   if (match(V, m_ZExtOrSExt(m_Value(L))))
-    return add(L, Sign);
+    return add(L, Sign, Depth);
   if (match(V, m_AddLike(m_Value(L), m_Value(R))))
-    return add(L, Sign) && add(R, Sign);
+    return add(L, Sign, Depth) && add(R, Sign, Depth);
   if (match(V, m_Sub(m_Value(L), m_Value(R))))
-    return add(L, Sign) && add(R, -Sign);
+    return add(L, Sign, Depth) && add(R, -Sign, Depth);
 
   if (match(V, m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_tid_x>()))
     Threads += Sign;
@@ -73,22 +79,26 @@ unsigned Sum::getHabitsIfZero() const {
   return (Threads ? OneThreadInX : 0) | (FixesBlock ? OneBlockInX : 0);
 }
 
-static unsigned getHabitsIfEqual(Value *L, Value *R) {
+static unsigned getHabitsIfEqual(Value *L, Value *R, unsigned Depth) {
+  if (Depth++ == MostDepth)
+    return 0;
   Value *A, *B;
   if (match(R, m_Zero()) && match(L, m_Or(m_Value(A), m_Value(B))))
-    return getHabitsIfEqual(A, R) | getHabitsIfEqual(B, R);
+    return getHabitsIfEqual(A, R, Depth) | getHabitsIfEqual(B, R, Depth);
   Sum S;
-  return S.add(L, 1) && S.add(R, -1) ? S.getHabitsIfZero() : 0;
+  return S.add(L, 1, Depth) && S.add(R, -1, Depth) ? S.getHabitsIfZero() : 0;
 }
 
-static unsigned getHabitsIf(Value *Condition, bool Holds) {
+static unsigned getHabitsIf(Value *Condition, bool Holds, unsigned Depth = 0) {
+  if (Depth++ == MostDepth)
+    return 0;
   Value *L, *R;
   if (Holds ? match(Condition, m_LogicalAnd(m_Value(L), m_Value(R)))
             : match(Condition, m_LogicalOr(m_Value(L), m_Value(R))))
-    return getHabitsIf(L, Holds) | getHabitsIf(R, Holds);
+    return getHabitsIf(L, Holds, Depth) | getHabitsIf(R, Holds, Depth);
   auto Equal = Holds ? ICmpInst::ICMP_EQ : ICmpInst::ICMP_NE;
   if (match(Condition, m_SpecificICmp(Equal, m_Value(L), m_Value(R))))
-    return getHabitsIfEqual(L, R);
+    return getHabitsIfEqual(L, R, Depth);
   return 0;
 }
 

@@ -34,7 +34,6 @@
 #include "Operations.h"
 #include "Reports.h"
 #include "Runtime.h"
-#include "Waits.h"
 #include "Workers.h"
 #include "llvm/Analysis/GlobalsModRef.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -82,11 +81,9 @@ PreservedAnalyses NVPTXMarkLaunchesPass::run(Module &M,
 }
 
 static bool hasWork(Module &M) {
-  auto Launches = [](Function &F) {
-    return F.isDeclaration() && F.getName().contains("LaunchDevice");
-  };
   auto IsOn = [](Function &F) { return F.hasFnAttribute(QueueAttribute); };
-  return M.getFunction(WaitName) || (any_of(M, Launches) && any_of(M, IsOn));
+  return M.getFunction(WaitName) ||
+         (any_of(M, isLaunchFunction) && any_of(M, IsOn));
 }
 
 PreservedAnalyses NVPTXLaunchOptPass::run(Module &M,

@@ -13,6 +13,7 @@
 
 #include "Operations.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
@@ -150,6 +151,11 @@ Operation classify(const Instruction &I) {
                                : classifyExternal(Callee->getName());
 }
 
+bool isLaunchFunction(const Function &F) {
+  return F.isDeclaration() &&
+         classifyExternal(F.getName()) == Operation::Launch;
+}
+
 bool callsUndefined(const Instruction &I) {
   if (classify(I) != Operation::Foreign)
     return false;
@@ -202,6 +208,20 @@ unsigned getIndexWord(const CallBase &Index) {
   return (find(IndexRegisters, Register) - IndexRegisters) * 3 + Part[0] - 'x';
 }
 
+bool readsThreadIndex(const CallBase &Index) {
+  return getCalleeName(Index)
+      .drop_front(RegisterPrefix.size())
+      .starts_with("tid.");
+}
+
+bool readsArgument(const Instruction &I) {
+  auto *Load = dyn_cast<LoadInst>(&I);
+  auto *Source =
+      Load ? dyn_cast<Argument>(getUnderlyingObject(Load->getPointerOperand()))
+           : nullptr;
+  return Source && Source->hasByValAttr() && Source->onlyReadsMemory();
+}
+
 Use &getLaneMask(CallBase &WarpSync) {
   return WarpSync.getArgOperandUse(
       WarpSync.isInlineAsm()
@@ -222,32 +242,21 @@ bool isSharedVariable(const Value *V) {
   return GV && GV->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
 }
 
-static void collectFromOperands(const User &U,
-                                SetVector<GlobalVariable *> &Variables) {
+bool isBlockPrivate(const Value *Pointer) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects);
+  return all_of(Objects, [](const Value *Object) {
+    return isa<AllocaInst>(Object) || isSharedVariable(Object);
+  });
+}
+
+void collectSharedVariables(const User &U,
+                            SetVector<GlobalVariable *> &Variables) {
   for (Value *Operand : U.operands())
     if (isSharedVariable(Operand))
       Variables.insert(cast<GlobalVariable>(Operand));
     else if (isa<ConstantExpr, ConstantAggregate>(Operand))
-      collectFromOperands(*cast<User>(Operand), Variables);
-}
-
-void collectSharedVariables(const Instruction &I,
-                            SetVector<GlobalVariable *> &Variables) {
-  collectFromOperands(I, Variables);
-}
-
-ArgumentLayout::ArgumentLayout(const Function &Kernel) {
-  const DataLayout &DL = Kernel.getDataLayout();
-  for (const Argument &Arg : Kernel.args()) {
-    Type *Ty = Arg.hasByValAttr() ? Arg.getParamByValType() : Arg.getType();
-    Align Alignment = DL.getABITypeAlign(Ty);
-    if (Arg.hasByValAttr())
-      Alignment = std::max(Alignment, Arg.getParamAlign().valueOrOne());
-    IsOveraligned |= Alignment > RecordAlignment;
-    Offsets.push_back(
-        alignTo(Size, std::min(Alignment, Align(RecordAlignment))));
-    Size = Offsets.back() + DL.getTypeAllocSize(Ty);
-  }
+      collectSharedVariables(*cast<User>(Operand), Variables);
 }
 
 } // namespace llvm::nvptx_launch

@@ -61,6 +61,7 @@ enum class Operation {
 };
 
 Operation classify(const Instruction &I);
+bool isLaunchFunction(const Function &F);
 
 /// Returns the calls in \p F that are of one kind.
 SmallVector<CallBase *> findOperations(Function &F, Operation Kind);
@@ -79,6 +80,9 @@ std::string describeUse(const CallBase &Call);
 std::string getSourceName(const Function &F);
 
 unsigned getIndexWord(const CallBase &Index);
+bool readsThreadIndex(const CallBase &Index);
+/// Whether \p I loads from a struct argument that the kernel does not change.
+bool readsArgument(const Instruction &I);
 Use &getLaneMask(CallBase &WarpSync);
 
 /// Whether a runtime call takes stream 0 to mean the thread's own.
@@ -87,18 +91,10 @@ bool hasPerThreadDefault(const CallBase &Call);
 bool isLegacyRuntime(const CallBase &Call);
 
 bool isSharedVariable(const Value *V);
-void collectSharedVariables(const Instruction &I,
+/// Whether no other block can write what \p Pointer points to.
+bool isBlockPrivate(const Value *Pointer);
+void collectSharedVariables(const User &U,
                             SetVector<GlobalVariable *> &Variables);
-
-/// Where a kernel's parameters are in a parameter buffer.
-struct ArgumentLayout {
-  explicit ArgumentLayout(const Function &Kernel);
-
-  SmallVector<uint64_t> Offsets;
-  uint64_t Size = 0;
-  /// If so, a real buffer is laid out otherwise, in a way that varies by GPU.
-  bool IsOveraligned = false;
-};
 
 } // namespace llvm::nvptx_launch
 

@@ -19,7 +19,7 @@
 
 #include "Polling.h"
 #include "Operations.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -29,15 +29,6 @@
 namespace llvm::nvptx_launch {
 
 using InstructionSet = SmallSetVector<Instruction *, 16>;
-
-/// Whether no other block can write what \p Pointer points to.
-static bool isPrivate(const Value *Pointer) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Pointer, Objects);
-  return all_of(Objects, [](const Value *Object) {
-    return isa<AllocaInst>(Object) || isSharedVariable(Object);
-  });
-}
 
 /// Whether \p I is an intrinsic or assembly whose text matches \p Pattern.
 static bool isSpelt(const Instruction &I, const Regex &Pattern) {
@@ -75,9 +66,9 @@ static bool readsFreshly(const Instruction &I) {
   static const Regex Fresh(
       "atom(ic)?\\.|ld(\\.[a-z]+)*\\.(volatile|relaxed|acquire|mmio|cv|cg)");
   if (auto *Load = dyn_cast<LoadInst>(&I))
-    return !Load->isSimple() && !isPrivate(Load->getPointerOperand());
+    return !Load->isSimple() && !isBlockPrivate(Load->getPointerOperand());
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
-    return !I.use_empty() && !isPrivate(I.getOperand(0));
+    return !I.use_empty() && !isBlockPrivate(I.getOperand(0));
   return I.isVolatile() ? isa<CallBase>(I)
                         : !I.use_empty() && isSpelt(I, Fresh);
 }
@@ -100,6 +91,32 @@ static bool sliceHas(Value *V, const Cycle &Loop,
   return any_of(Slice, Test);
 }
 
+/// Whether an iteration can leave \p Variable, a phi at the loop's entry, as it
+/// was.
+static bool mayStay(PHINode &Variable, const Cycle &Loop) {
+  auto IsChoice = [&](Value *V) {
+    auto *I = dyn_cast<Instruction>(V);
+    return I && Loop.contains(I->getParent()) &&
+           (isa<SelectInst>(I) ||
+            (isa<PHINode>(I) && !Loop.isEntry(I->getParent())));
+  };
+  auto MayBeNoStep = [&](Value *V) {
+    auto *Cast = dyn_cast<CastInst>(V);
+    return IsChoice(V) || (Cast && Cast->getSrcTy()->isIntegerTy(1));
+  };
+  SetVector<Value *> Next(llvm::from_range, Variable.operand_values());
+  for (size_t Index = 0; Index != Next.size(); ++Index) {
+    auto *I = dyn_cast<Instruction>(Next[Index]);
+    if (I && IsChoice(I))
+      Next.insert_range(I->operand_values());
+    else if (I == &Variable ||
+             (I && is_contained(I->operand_values(), &Variable) &&
+              any_of(I->operand_values(), MayBeNoStep)))
+      return true;
+  }
+  return false;
+}
+
 /// Whether \p I retries with what it found, moves on to another place, or
 /// takes the next item from a counter.
 static bool makesProgress(Instruction &I, const Cycle &Loop,
@@ -108,7 +125,8 @@ static bool makesProgress(Instruction &I, const Cycle &Loop,
     return false;
   auto Varies = [&](Value *V) {
     return sliceHas(V, Loop, [&](Instruction *Source) {
-      return isa<PHINode>(Source) && Loop.isEntry(Source->getParent());
+      auto *Phi = dyn_cast<PHINode>(Source);
+      return Phi && Loop.isEntry(Phi->getParent()) && !mayStay(*Phi, Loop);
     });
   };
   auto *Update = dyn_cast<AtomicRMWInst>(&I);
@@ -127,6 +145,31 @@ static bool makesProgress(Instruction &I, const Cycle &Loop,
       {AtomicRMWInst::Add, AtomicRMWInst::Sub, AtomicRMWInst::UIncWrap},
       Update->getOperation());
   return !IsUndone && (Counts || Varies(I.getOperand(0)));
+}
+
+/// Adds to \p Slice the branches that can take an iteration past \p Exiting.
+static void addBypasses(InstructionSet &Slice, const Cycle &Loop,
+                        BasicBlock *Exiting) {
+  // The blocks of an iteration that lead to one of Goals, but not by Exiting.
+  auto LeadingTo = [&](ArrayRef<BasicBlock *> Goals) {
+    SetVector<BasicBlock *> Found;
+    auto AddPredecessors = [&](BasicBlock *Next) {
+      for (BasicBlock *BB : predecessors(Next))
+        if (Loop.contains(BB) && BB != Exiting)
+          Found.insert(BB);
+    };
+    for_each(Goals, AddPredecessors);
+    for (size_t Index = 0; Index != Found.size(); ++Index)
+      if (!Loop.isEntry(Found[Index]))
+        AddPredecessors(Found[Index]);
+    return Found;
+  };
+  if (Exiting == Loop.getHeader())
+    return;
+  SetVector<BasicBlock *> Past = LeadingTo(Loop.getEntries());
+  for (BasicBlock *BB : LeadingTo(Exiting))
+    if (Past.contains(BB))
+      Slice.insert(BB->getTerminator());
 }
 
 static bool mayPoll(const Cycle &Loop) {
@@ -149,11 +192,13 @@ static bool mayPoll(const Cycle &Loop) {
              [&](Value *Exit) { return sliceHas(Exit, Loop, IsStatus); }))
     return true;
 
+  for (BasicBlock *BB : Exiting)
+    addBypasses(Slice, Loop, BB);
   // Through a merge or private memory, any branch or write may have a say.
   addOperands(Slice, Loop);
   if (any_of(Slice, [&](Instruction *I) {
         if (auto *Load = dyn_cast<LoadInst>(I))
-          return isPrivate(Load->getPointerOperand());
+          return isBlockPrivate(Load->getPointerOperand());
         auto *Phi = dyn_cast<PHINode>(I);
         return Phi && !Phi->hasConstantValue() &&
                count_if(Phi->blocks(),
@@ -170,7 +215,7 @@ static bool mayPoll(const Cycle &Loop) {
   auto SeesOthers = [&](const Instruction &I) {
     auto *Load = dyn_cast<LoadInst>(&I);
     return readsFreshly(I) ||
-           (HasFence && Load && !isPrivate(Load->getPointerOperand()));
+           (HasFence && Load && !isBlockPrivate(Load->getPointerOperand()));
   };
   return any_of(Slice, [&](Instruction *I) {
     return doesOrCalls(*I, SeesOthers) && !makesProgress(*I, Loop, Body);

@@ -28,21 +28,15 @@ namespace llvm::nvptx_launch {
 
 /// Whether \p V is the same for all the threads of a block.
 static bool isUniform(const Value *V, unsigned Depth = 0) {
-  constexpr unsigned MostDepth = 8, FirstUniformIndex = 3;
+  constexpr unsigned MostDepth = 8;
   if (isa<Constant, Argument>(V))
     return true;
   auto *I = dyn_cast<Instruction>(V);
   if (!I || Depth == MostDepth)
     return false;
   if (classify(*I) == Operation::Index)
-    return getIndexWord(cast<CallBase>(*I)) >= FirstUniformIndex;
-  auto *Load = dyn_cast<LoadInst>(I);
-  auto *Source =
-      Load ? dyn_cast<Argument>(getUnderlyingObject(Load->getOperand(0)))
-           : nullptr;
-  bool ReadsArgument =
-      Source && Source->hasByValAttr() && Source->onlyReadsMemory();
-  return (ReadsArgument ||
+    return !readsThreadIndex(cast<CallBase>(*I));
+  return (readsArgument(*I) ||
           isa<GetElementPtrInst, CastInst, BinaryOperator>(I)) &&
          all_of(I->operand_values(), [&](const Value *Operand) {
            return isUniform(Operand, Depth + 1);

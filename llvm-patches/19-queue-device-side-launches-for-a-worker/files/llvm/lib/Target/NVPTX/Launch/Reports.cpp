@@ -130,4 +130,22 @@ void diagnoseWaits(Module &M, Graph &G) {
   }
 }
 
+void poisonWaits(Module &M) {
+  Function *Wait = M.getFunction(WaitName);
+  if (!Wait)
+    return;
+  // For debugging, nvlink keeps even the functions that nothing calls.
+  if (!M.debug_compile_units().empty()) {
+    SetVector<Function *> Callers;
+    Callers.insert(Wait);
+    addCallers(Callers);
+    for (Function *F : drop_begin(Callers))
+      if (F->getCallingConv() != CallingConv::PTX_Kernel)
+        F->setLinkage(GlobalValue::InternalLinkage);
+  }
+  Wait->removeFnAttr("dontcall-error");
+  Wait->setName("cudaDeviceSynchronize_needs_its_kernel_in_the_same_file_or_"
+                "foffload_lto");
+}
+
 } // namespace llvm::nvptx_launch

@@ -24,6 +24,9 @@ void remarkOnLaunches(Module &M, Graph &G);
 /// through a pointer or a recursive call may reach.
 void diagnoseWaits(Module &M, Graph &G);
 
+/// Makes the waits that no kernel here reaches a link error if another does.
+void poisonWaits(Module &M);
+
 } // namespace llvm::nvptx_launch
 
 #endif // LLVM_LIB_TARGET_NVPTX_LAUNCH_REPORTS_H

@@ -24,8 +24,6 @@
 
 namespace llvm::nvptx_launch {
 
-static constexpr StringLiteral HookPrefix = "__nv_launch_";
-
 Error linkRuntime(Module &M, StringRef Path) {
   auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)

@@ -21,12 +21,15 @@
 
 namespace llvm::nvptx_launch {
 
+/// Starts the name of each function that inlineHooks() inlines.
+constexpr StringLiteral HookPrefix = "__nv_launch_";
+
 Error linkRuntime(Module &M, StringRef Path);
 
 /// Holds the functions that a root calls to 32 registers.
 void keepRegisterLimit(Module &M, bool IsApart);
 
-/// Calls the hook whose name is "__nv_launch_" and \p Name.
+/// Calls the hook whose name is HookPrefix and \p Name.
 CallInst *callHook(IRBuilder<> &B, StringRef Name, ArrayRef<Value *> Args);
 
 void inlineHooks(Function &F, FunctionAnalysisManager &FAM);

@@ -19,12 +19,12 @@
 
 #include "Waits.h"
 #include "Editing.h"
-#include "Graph.h"
 #include "Operations.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 
 namespace llvm::nvptx_launch {
 
@@ -50,7 +50,7 @@ static bool reaches(Instruction &From, function_ref<bool(Instruction &)> Wanted,
     for (Instruction *I = Starts[Index]; I; I = I->getNextNode()) {
       if (Wanted(*I))
         return true;
-      if (StopsAtBarriers && synchronises(*I))
+      if (StopsAtBarriers && classify(*I) == Operation::Barrier)
         break;
       if (I->isTerminator())
         for (BasicBlock *Next : successors(I))
@@ -59,20 +59,53 @@ static bool reaches(Instruction &From, function_ref<bool(Instruction &)> Wanted,
   return false;
 }
 
+namespace {
+struct ControlFlow {
+  explicit ControlFlow(Function &F) : DT(F) { Cycles.compute(F); }
+
+  /// Returns the blocks whose branches decide which value a thread has of \p
+  /// Phi.
+  SmallVector<BasicBlock *> getChoosers(PHINode &Phi) const;
+
+  DominatorTree DT;
+  CycleInfo Cycles;
+};
+} // namespace
+
+SmallVector<BasicBlock *> ControlFlow::getChoosers(PHINode &Phi) const {
+  BasicBlock *Merge = Phi.getParent();
+  const Cycle *Loop = Cycles.getCycle(Merge);
+  if (Loop && Loop->isReducible() && Loop->getHeader() == Merge &&
+      Phi.getNumIncomingValues() == 2) {
+    SmallVector<BasicBlock *> Exiting;
+    Loop->getExitingBlocks(Exiting);
+    return Exiting;
+  }
+  BasicBlock *Fork = DT[Merge]->getIDom()->getBlock();
+  SetVector<BasicBlock *, SmallVector<BasicBlock *>> Between(llvm::from_range,
+                                                             Phi.blocks());
+  for (size_t Index = 0; Index != Between.size(); ++Index)
+    if (Between[Index] != Fork)
+      Between.insert_range(predecessors(Between[Index]));
+  return Between.takeVector();
+}
+
 /// Whether \p Branch depends on anything but the arguments and the block.
-static bool variesByThread(Instruction &Branch) {
-  constexpr unsigned ThreadIndexWords = 3;
+static bool variesByThread(Instruction &Branch, const ControlFlow &Flow) {
   SetVector<Instruction *> Inputs;
   Inputs.insert(&Branch);
   for (size_t Index = 0; Index != Inputs.size(); ++Index) {
     Instruction &I = *Inputs[Index];
     if (classify(I) == Operation::Index) {
-      if (getIndexWord(cast<CallBase>(I)) < ThreadIndexWords)
+      if (readsThreadIndex(cast<CallBase>(I)))
         return true;
     } else if (I.mayReadFromMemory() ||
                (isa<CallBase>(I) && !isa<MinMaxIntrinsic>(I))) {
       return true;
     }
+    if (auto *Phi = dyn_cast<PHINode>(&I))
+      for (BasicBlock *Chooser : Flow.getChoosers(*Phi))
+        Inputs.insert(Chooser->getTerminator());
     for (Value *Operand : I.operands())
       if (auto *Input = dyn_cast<Instruction>(Operand))
         Inputs.insert(Input);
@@ -86,10 +119,11 @@ static bool holdsUpOthers(Instruction &Wait) {
   auto IsHeld = [](Instruction &I) {
     return synchronises(I) && reaches(I, isVisible);
   };
+  ControlFlow Flow(*Wait.getFunction());
   for (BasicBlock &BB : *Wait.getFunction())
     for (BasicBlock *Ours : successors(&BB))
       for (BasicBlock *Theirs : successors(&BB))
-        if (Ours != Theirs && variesByThread(*BB.getTerminator()) &&
+        if (Ours != Theirs && variesByThread(*BB.getTerminator(), Flow) &&
             reaches(Ours->front(), IsWait, /*StopsAtBarriers=*/true) &&
             reaches(Theirs->front(), IsHeld))
           return true;
@@ -103,24 +137,6 @@ void dropTrailingWaits(Function &F, FunctionAnalysisManager &FAM) {
   for (CallBase *Wait : findOperations(F, Operation::Wait))
     if (!reaches(*Wait, isVisible) && !holdsUpOthers(*Wait))
       Wait->eraseFromParent();
-}
-
-void poisonWaits(Module &M) {
-  Function *Wait = M.getFunction(WaitName);
-  if (!Wait)
-    return;
-  // For debugging, nvlink keeps even the functions that nothing calls.
-  if (!M.debug_compile_units().empty()) {
-    SetVector<Function *> Callers;
-    Callers.insert(Wait);
-    addCallers(Callers);
-    for (Function *F : drop_begin(Callers))
-      if (F->getCallingConv() != CallingConv::PTX_Kernel)
-        F->setLinkage(GlobalValue::InternalLinkage);
-  }
-  Wait->removeFnAttr("dontcall-error");
-  Wait->setName("cudaDeviceSynchronize_needs_its_kernel_in_the_same_file_or_"
-                "foffload_lto");
 }
 
 } // namespace llvm::nvptx_launch

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 ///
 /// \file
-/// The waits that no worker will run.
+/// The waits that need no worker.
 ///
 //===----------------------------------------------------------------------===//
 
@@ -20,9 +20,6 @@ namespace llvm::nvptx_launch {
 
 /// Removes each wait that nothing can observe. A wait always succeeds.
 void dropTrailingWaits(Function &F, FunctionAnalysisManager &FAM);
-
-/// Makes the waits that no kernel here reaches a link error if another does.
-void poisonWaits(Module &M);
 
 } // namespace llvm::nvptx_launch
 

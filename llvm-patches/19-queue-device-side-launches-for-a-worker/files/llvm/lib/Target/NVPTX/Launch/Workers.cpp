@@ -24,6 +24,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Workers.h"
+#include "Arguments.h"
 #include "Body.h"
 #include "Editing.h"
 #include "Habits.h"
@@ -31,7 +32,6 @@
 #include "Operations.h"
 #include "Reductions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include <map>
 
@@ -109,7 +109,8 @@ Constant *WorkerBuilder::describeKernels() {
         K->Entry,
         {Info.Id, K->has(RealOnly) ? RealOnly | Launches : K->Traits,
          ArgumentLayout(*K->Entry).Size,
-         std::min<uint64_t>(getOverallMaxNTID(*K->Entry).value_or(1024), 1024),
+         std::min<uint64_t>(getOverallMaxNTID(*K->Entry).value_or(MaxBlockSize),
+                            MaxBlockSize),
          K->StaticShared, Info.FrameBytes}));
   return ConstantArray::get(
       ArrayType::get(Records.front()->getType(), Records.size()), Records);
@@ -150,7 +151,8 @@ Needs WorkerBuilder::findNeeds(Kernel &Root, ArrayRef<Kernel *> Family) {
   }
   if (HasWarpWork && !HasBlockWork && !(Traits & Branches))
     Traits |= AnyTeamSize;
-  return {Traits, std::min<uint64_t>(Threads, 1024), Shared, FrameBytes};
+  return {Traits, std::min<uint64_t>(Threads, MaxBlockSize), Shared,
+          FrameBytes};
 }
 
 Constant *WorkerBuilder::createWorker(Kernel &Root, ArrayRef<Kernel *> Family,
