@@ -1,4 +1,6 @@
 // Loops that may wait for another grid keep their launches real. Lock-free loops do not.
+//@ revisions: optimised unoptimised
+//@[unoptimised] flags: -O0
 //@ cuda: 12..
 //@ flags: -fcuda-optimize-launches -Rpass=launch -Rpass-missed=launch
 //@ diagnostics
@@ -49,6 +51,15 @@ KERNEL(forEachInTurn) {
     if (atomicCAS(flag + i, 1, 2) == 1)
       ++i;
 }
+KERNEL(throughGlobalMemory) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  do {
+    __syncthreads();
+    if (threadIdx.x == 0)
+      flag[n] = *(volatile int *)flag;
+    __syncthreads();
+  } while (!flag[n]);
+}
 KERNEL(throughSharedMemory) {
   __shared__ bool seen;
   child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
@@ -77,6 +88,24 @@ KERNEL(retries) {
 KERNEL(probes) {
   for (int slot = 0; atomicCAS(flag + slot, 0, n) != 0;)
     ++slot;
+  child<<<1, 1>>>(flag); // expected-remark {{queued}}
+}
+KERNEL(probesUntilDone) {
+  bool done = false;
+  for (int slot = 0; !done;)
+    if (int found = atomicCAS(flag + slot, 0, n); found == 0 || found == n)
+      done = true;
+    else
+      slot = (slot + 1) % 1024;
+  child<<<1, 1>>>(flag); // expected-remark {{queued}}
+}
+KERNEL(joinsSets) {
+  for (int a = threadIdx.x, b = n; a != b;) {
+    int &larger = a < b ? b : a, found = atomicCAS(flag + larger, larger, min(a, b));
+    if (found == larger)
+      break;
+    larger = found;
+  }
   child<<<1, 1>>>(flag); // expected-remark {{queued}}
 }
 KERNEL(takesWork) {

@@ -1,4 +1,5 @@
-// Each query of the device runtime, typed overloads included, agrees with the host's.
+// Each query of the device runtime, typed overloads included, answers, and agrees with the host's
+// where the two mean the same.
 //@ flags: -Wno-deprecated-declarations
 //@ run
 #include "check.h"

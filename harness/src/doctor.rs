@@ -25,7 +25,8 @@ pub fn run(workspace: &Workspace, require_gpu: bool) -> Result<ExitCode> {
     let toolkit = workspace.find_toolkit();
     let driver = driver(match &toolkit {
         Ok(Found::Installed(toolkit)) => Some(toolkit.version.major),
-        _ => None,
+        Ok(Found::Unfetched(release)) => Some(release.major()?),
+        Err(_) => None,
     });
 
     let mut is_well = true;

@@ -24,7 +24,7 @@ pub fn run(workspace: &Workspace) -> Result<()> {
     })?;
 
     let mut commands = Vec::new();
-    for dir in ["cases", "jit"] {
+    for dir in ["cases", "examples", "jit"] {
         let dir = workspace.project()?.join(dir);
         let ours = files::list(&dir)?.into_iter().filter(|file| is_cpp(file));
         let mut command = format_check(debian);

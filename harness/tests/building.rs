@@ -65,11 +65,13 @@ fn what_a_failed_build_left_goes_with_the_next_build() {
         &mut machine.cdp(&["toolchain", "build"]),
         &["does not apply"],
     );
+    let notes = machine.write("cache/toolchains/mine/notes", "");
     machine.patch("stock", "patched");
     let prefix = machine.prefix();
     let all = fs::read_dir(prefix.parent().unwrap()).unwrap().flatten();
-    let dirs: Vec<_> = all.map(|it| it.path()).filter(|it| it.is_dir()).collect();
-    assert_eq!(dirs, [prefix]);
+    let mut dirs: Vec<_> = all.map(|it| it.path()).filter(|it| it.is_dir()).collect();
+    dirs.sort();
+    assert_eq!(dirs, [&prefix, notes.parent().unwrap()]);
 }
 
 #[test]

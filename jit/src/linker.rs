@@ -93,7 +93,7 @@ fn explain(log: String, units: &[Arc<Unit>]) -> Error {
         .iter()
         .flat_map(|unit| &unit.report.undefined)
         .filter(|it| log.contains(&format!("Undefined reference to '{}'", it.symbol)))
-        .partition(|it| it.is_device_runtime());
+        .partition(|it| it.is_device_runtime);
     // The wait is missing for as long as a function that its kernel calls is.
     let missing = if open.is_empty() { runtime } else { open };
     let names: BTreeSet<_> = missing.iter().map(|it| it.name.clone()).collect();

@@ -67,7 +67,10 @@ impl Program {
 
     /// The warnings and remarks of its sources.
     pub fn diagnostics(&self) -> Result<Vec<Diagnostic>> {
-        let units = self.units()?;
+        // One that is still open does not link.
+        let units = self
+            .link()
+            .map_or_else(|_| self.units(), |(_, units)| Ok(units))?;
         Ok(units
             .iter()
             .flat_map(|it| it.report.diagnostics.clone())

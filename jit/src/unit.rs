@@ -39,12 +39,7 @@ pub struct Symbol {
     pub symbol: String,
     /// As the source spells it.
     pub name: String,
-}
-
-impl Symbol {
-    pub fn is_device_runtime(&self) -> bool {
-        self.symbol.trim_start_matches('_').starts_with("cuda")
-    }
+    pub is_device_runtime: bool,
 }
 
 /// What the compile server says of some sources.
@@ -72,11 +67,11 @@ pub struct Unit {
 
 impl Unit {
     pub fn needs_device_runtime(&self) -> bool {
-        self.report.undefined.iter().any(Symbol::is_device_runtime)
+        self.report.undefined.iter().any(|it| it.is_device_runtime)
     }
 
     pub fn has_open_symbols(&self) -> bool {
-        !self.report.undefined.iter().all(Symbol::is_device_runtime)
+        !self.report.undefined.iter().all(|it| it.is_device_runtime)
     }
 }
 

@@ -14,12 +14,15 @@ use crate::{cache, files, progress, toolchain};
 
 /// The cache may be a directory that has other things in it, and those are left alone.
 const OURS: &str = r"(?x) ^(
-    (cmake|cuda-[\d.]+|debian|inspector|source|toolchains/)-?[0-9a-f]{16} (\.lock|\.use)?
+    (cmake|cuda-[\d.]+|debian|inspector|source|toolchains/)-?KEY (\.lock|\.use)?
     | (toolchains/)?discarded-\w+ | inspector-target | cuda-headers | lint-passes | (nvcc|run)-builds
 )$";
 
 fn entries(cache: &cache::Cache) -> Result<Vec<PathBuf>> {
-    let (root, ours) = (cache.path(""), Regex::new(OURS)?);
+    let (root, ours) = (
+        cache.path(""),
+        Regex::new(&OURS.replace("KEY", cache::KEY))?,
+    );
     let mut paths = files::entries(&root)?;
     paths.extend(files::entries(&cache.path(toolchain::ALL)).unwrap_or_default());
     paths.retain(|path| {

@@ -9,11 +9,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use fs_err as fs;
+use regex::Regex;
 
 use crate::{files, progress};
 
 const STAMP: &str = ".complete";
-const DISCARDED: &str = "discarded-";
+
+/// Matches what `key` returns.
+const KEY: &str = "[0-9a-f]{16}";
 
 /// How long a wait for a lock goes unmentioned.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -57,6 +60,16 @@ pub fn key<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
     hasher.finalize().to_hex()[..16].into()
 }
 
+/// The directories in `dir` whose names are `prefix` and a key. Any others may be the user's.
+pub fn keyed(dir: &Path, prefix: &str) -> Result<Vec<PathBuf>> {
+    let name = Regex::new(&format!("^{prefix}{KEY}$"))?;
+    let mut paths = files::entries(dir)?;
+    paths.retain(|path| {
+        path.is_dir() && name.is_match(&path.file_name().unwrap_or_default().to_string_lossy())
+    });
+    Ok(paths)
+}
+
 pub fn is_complete(dir: &Path) -> bool {
     dir.join(STAMP).exists()
 }
@@ -97,14 +110,10 @@ fn lock_file(dir: &Path, suffix: &str) -> Result<File> {
 /// outlived a killed `cdp` and still writes there is in nobody's way.
 pub fn discard(dir: &Path) -> Result<()> {
     if dir.exists() {
-        let bin = tempfile::TempDir::with_prefix_in(DISCARDED, dir.with_file_name(""))?;
+        let bin = tempfile::TempDir::with_prefix_in("discarded-", dir.with_file_name(""))?;
         fs::rename(dir, bin.path().join("entry"))?;
     }
     Ok(())
-}
-
-pub fn is_being_discarded(dir: &Path) -> bool {
-    (dir.file_name()).is_some_and(|name| name.to_string_lossy().starts_with(DISCARDED))
 }
 
 /// Keeps other threads and processes away from `dir` until the result is dropped.

@@ -31,6 +31,12 @@ impl Builder {
         case.spec.arch.as_ref().unwrap_or(&self.compiler.arch)
     }
 
+    /// The major version of the target.
+    pub fn generation(&self, case: &Case) -> Result<u32> {
+        let number = self.arch(case).trim_matches(|c: char| !c.is_ascii_digit());
+        Ok(number.parse::<u32>()? / 10)
+    }
+
     /// Whether the case is for this toolkit.
     pub fn suits(&self, case: &Case) -> bool {
         case.spec

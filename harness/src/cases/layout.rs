@@ -17,8 +17,7 @@ pub fn check(builder: &Builder, inspector: &Inspector, case: &Case) -> Result<()
         case,
         &["-c", "-emit-llvm", "-g0", "-Xclang", "-disable-llvm-passes"],
     )?;
-    let number: u32 = arch.trim_matches(|c: char| !c.is_ascii_digit()).parse()?;
-    let launches = inspector.launches(&ir, number / 10)?;
+    let launches = inspector.launches(&ir, builder.generation(case)?)?;
 
     let cubin = tempfile::NamedTempFile::new()?;
     builder

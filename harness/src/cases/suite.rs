@@ -104,6 +104,16 @@ struct Shared {
 }
 
 impl Shared {
+    fn queued(&self, case: &Case) -> Result<Outcome> {
+        if self.builder.compiler.toolkit.version.major < 12 || self.builder.generation(case)? < 7 {
+            return Ok(Outcome::Skipped("queueing needs CUDA 12 and sm_70".into()));
+        }
+        let flags = ["-fcuda-optimize-launches", "-Rpass-missed=launch"];
+        self.builder
+            .check_diagnostics(case, &flags)
+            .and_then(passed)
+    }
+
     fn snapshot(&self, case: &Case, language: Language) -> Result<Outcome> {
         if self.builder.compiler.toolkit.version.major != SNAPSHOT_CUDA {
             return Ok(Outcome::Skipped(format!(
@@ -131,11 +141,7 @@ fn checks_of(shared: &Arc<Shared>, case: Case) -> Vec<Check> {
         ("diagnostics", spec.diagnostics, |it, case| {
             it.builder.check_diagnostics(case, &[]).and_then(passed)
         }),
-        // CUDA 11's runtime cannot be queued.
-        ("queued", spec.queued && version.major >= 12, |it, case| {
-            let flags = ["-fcuda-optimize-launches", "-Rpass-missed=launch"];
-            it.builder.check_diagnostics(case, &flags).and_then(passed)
-        }),
+        ("queued", spec.queued, Shared::queued),
         ("ir", spec.snapshot_ir.is_some(), |it, case| {
             it.snapshot(case, Language::Ir)
         }),

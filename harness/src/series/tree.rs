@@ -54,7 +54,15 @@ pub fn save(tree: &Repo, patches: &Path) -> Result<()> {
         "finish or abort the rebase, am, cherry-pick or bisection in {} first",
         tree.dir.display()
     );
-    let uncommitted = tree.git().args(["status", "--short"]).text()?;
+    ensure!(
+        tree.git().args(["symbolic-ref", "HEAD"]).run().is_ok(),
+        "{} is on no branch: run `git switch series` there first",
+        tree.dir.display()
+    );
+    let uncommitted = tree
+        .git()
+        .args(["status", "--porcelain", "--untracked-files=all"])
+        .text()?;
     ensure!(
         uncommitted.is_empty(),
         "commit these changes in {} first:\n{uncommitted}",
@@ -176,10 +184,20 @@ mod tests {
     }
 
     #[test]
-    fn a_rebase_that_has_stopped_is_not_saved() {
+    fn a_tree_that_is_part_way_through_the_series_is_not_saved() {
         let fixture = Fixture::new();
         fixture.edit("a.cpp", "three\n");
         fixture.commit("Do another");
+        let switch = |to: &[&str]| fixture.tree.git().arg("switch").args(to).run().unwrap();
+        switch(&["--detach", "HEAD~"]);
+        assert!(
+            fixture
+                .save()
+                .unwrap_err()
+                .to_string()
+                .contains("no branch")
+        );
+        switch(&["series"]);
         let mut rebase = fixture.tree.git();
         rebase.args(["rebase", "--exec=false", UPSTREAM]);
         assert!(rebase.run().is_err());

@@ -165,8 +165,7 @@ fn set_toolkit(prefix: &Path, toolkit: &Toolkit) -> Result<()> {
 
 /// Removes failed builds and makes room for one more toolchain, but leaves any that is in use.
 fn evict_least_recently_used(cache: &Cache) -> Result<()> {
-    let mut prefixes = files::entries(&cache.path(ALL))?;
-    prefixes.retain(|prefix| prefix.is_dir() && !cache::is_being_discarded(prefix));
+    let mut prefixes = cache::keyed(&cache.path(ALL), "")?;
     prefixes.sort_by_key(|prefix| fs::metadata(prefix).and_then(|data| data.modified()).ok());
     let (whole, failed): (Vec<_>, Vec<_>) = prefixes.iter().partition(|it| cache::is_complete(it));
     for old in whole.into_iter().rev().skip(KEPT - 1).chain(failed) {

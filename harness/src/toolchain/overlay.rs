@@ -37,6 +37,12 @@ impl<'a> Overlay<'a> {
         let recipe = [include_str!("baseline.rs"), include_str!("build_dir.rs")];
         let key = cache::key([COMMON_OPTIONS, &recipe, &tools::targets()].concat());
         let dir = cache::ensure(debian.dir.join(format!("build-{key}")), |dir| {
+            for outdated in cache::keyed(&debian.dir, "build-")?
+                .iter()
+                .filter(|it| *it != dir)
+            {
+                cache::discard(outdated)?;
+            }
             let build = BuildDir { debian, dir };
             debian.source.switch_to(DEBIAN)?;
             progress::step("configuring LLVM", || build.configure())?;

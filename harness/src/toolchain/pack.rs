@@ -71,7 +71,10 @@ pub fn install(workspace: &Workspace, path: &Path, prefix: Option<&Path>) -> Res
             );
             let prefix = workspace.toolchain_prefix()?;
             let _in_use = cache::hold(&prefix)?;
-            cache::ensure(prefix, |prefix| unpack(path, prefix))?;
+            cache::ensure(prefix, |prefix| {
+                unpack(path, prefix)?;
+                super::evict_least_recently_used(&workspace.cache)
+            })?;
             workspace.toolchain()?.prefix
         }
     };

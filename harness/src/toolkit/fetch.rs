@@ -71,6 +71,10 @@ impl Release {
         })
     }
 
+    pub fn major(&self) -> Result<u32> {
+        Ok(self.number.split('.').next().unwrap_or_default().parse()?)
+    }
+
     pub fn is_fetched(&self) -> bool {
         cache::is_complete(&self.dir)
     }

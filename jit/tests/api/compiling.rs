@@ -86,6 +86,32 @@ fn a_wait_on_either_side_of_an_open_function_links() {
 }
 
 #[test]
+fn remarks_are_of_the_code_that_is_linked() {
+    let compiler = compiler_with(|it| it.flags.push("-Rpass=launch".into())).unwrap();
+    let source = "__device__ int f(int); __global__ void child() {}
+        __global__ void waits() { child<<<1, 1>>>(); f(cudaDeviceSynchronize()); }";
+    let open = compiler.compile("a.cu", source).unwrap();
+    let program = open.define("f", &returning("x")).unwrap();
+    let remarks = program.diagnostics().unwrap();
+    assert!(remarks.iter().any(|it| it.message.contains("is queued")));
+}
+
+#[test]
+fn only_the_device_runtimes_functions_are_not_open() {
+    let calling = |call| {
+        let source = format!(
+            "extern \"C\" __device__ void cuda_shade();
+             __global__ void run() {{ cudaDeviceSynchronize(); {call}; }}"
+        );
+        compiler().compile("a.cu", &source)
+    };
+    let open = calling("cuda_shade()").unwrap();
+    assert!(matches!(open.cubin(), Err(Error::Undefined(names)) if names == ["cuda_shade"]));
+    let refusal = failure(calling("cudaGraphLaunch(0, 0)")).to_string();
+    assert!(refusal.contains("cannot wait here"), "{refusal}");
+}
+
+#[test]
 fn a_swapped_function_calls_the_maths_that_the_whole_program_inlines() {
     let open = compiler().compile("a.cu", OPEN).unwrap();
     let apart = open

@@ -21,6 +21,7 @@
 #include "clang/Basic/DiagnosticCategories.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
@@ -113,46 +114,63 @@ static std::optional<Memory> findTarget(const Value *Pointer) {
   return std::nullopt;
 }
 
-/// Whether another store to the same place may come after \p Store.
-static bool mayBeOverwritten(const StoreInst &Store) {
-  auto GetPlace = [](const StoreInst &S) {
-    int64_t Offset = 0;
-    const Value *Base = GetPointerBaseWithConstantOffset(
-        S.getPointerOperand(), Offset, S.getDataLayout());
-    return std::pair(Base, Offset);
-  };
-  return any_of(instructions(Store.getFunction()), [&](const Instruction &I) {
-    const auto *Other = dyn_cast<StoreInst>(&I);
-    return Other && GetPlace(*Other) == GetPlace(Store) &&
-           !findTarget(Other->getValueOperand()) &&
-           (I.getParent() != Store.getParent() || Store.comesBefore(&I));
-  });
+/// Whether \p I writes over what \p Store wrote.
+static bool overwrites(const Instruction &I, const StoreInst &Store) {
+  if (!isa<StoreInst, MemIntrinsic>(I))
+    return false;
+  MemoryLocation Written =
+      isa<StoreInst>(I) ? MemoryLocation::get(&I)
+                        : MemoryLocation::getForDest(cast<MemIntrinsic>(&I));
+  std::optional<int64_t> Offset =
+      Store.getPointerOperand()->getPointerOffsetFrom(Written.Ptr,
+                                                      I.getDataLayout());
+  return Offset && *Offset >= 0 && Written.Size.hasValue() &&
+         static_cast<uint64_t>(*Offset) < Written.Size.getValue();
 }
 
-/// Does as findTarget() for the pointers stored in the local variable \p
-/// Aggregate.
-static std::optional<Memory> findTargetInside(const Value *Aggregate) {
-  SetVector<const Value *> Parts;
+/// Whether \p Reader may see what \p Store wrote.
+static bool lastsUntil(const StoreInst &Store, const Instruction &Reader) {
+  SetVector<const Instruction *> Starts;
+  Starts.insert(Store.getNextNode());
+  for (unsigned Index = 0; Index != Starts.size(); ++Index)
+    for (const Instruction *I = Starts[Index]; I && !overwrites(*I, Store);
+         I = I->getNextNode()) {
+      if (I == &Reader)
+        return true;
+      if (I->isTerminator())
+        for (const BasicBlock *Next : successors(I))
+          Starts.insert(&Next->front());
+    }
+  return false;
+}
+
+/// Does as findTarget() for the pointers in a local variable that \p Launch
+/// copies.
+static std::optional<Memory> findTargetInside(const Value *Aggregate,
+                                              const Instruction &Launch) {
+  // Each is an address in a variable, and what reads that variable.
+  SetVector<std::pair<const Value *, const Instruction *>> Parts;
   if (isa<AllocaInst>(Aggregate))
-    Parts.insert(Aggregate);
+    Parts.insert({Aggregate, &Launch});
   for (unsigned I = 0; I != Parts.size(); ++I) {
-    for (const User *U : Parts[I]->users()) {
+    auto [Part, Reader] = Parts[I];
+    for (const User *U : Part->users()) {
       const auto *Store = dyn_cast<StoreInst>(U);
       const auto *Copy = dyn_cast<MemCpyInst>(U);
       if (isa<GetElementPtrInst>(U))
-        Parts.insert(U);
-      else if (Store && Store->getPointerOperand() == Parts[I]) {
+        Parts.insert({U, Reader});
+      else if (Store && Store->getPointerOperand() == Part) {
         if (std::optional<Memory> Target = findTarget(Store->getValueOperand());
-            Target && !mayBeOverwritten(*Store))
+            Target && lastsUntil(*Store, *Reader))
           return Target;
-      } else if (Copy && Copy->getRawDest() == Parts[I]) {
+      } else if (Copy && Copy->getRawDest() == Part) {
         // A partial copy may leave the pointer behind.
         const auto *Source = dyn_cast<AllocaInst>(Copy->getRawSource());
         std::optional<APInt> Length = Copy->getLengthInBytes();
         if (Source && Length &&
             Source->getAllocationSize(Source->getDataLayout()) ==
                 TypeSize::getFixed(Length->getZExtValue()))
-          Parts.insert(Source);
+          Parts.insert({Source, Copy});
       }
     }
   }
@@ -182,8 +200,9 @@ void clang::CodeGen::checkDeviceLaunchArguments(const llvm::Module &M,
         continue;
       for (unsigned I = FirstArg; I != Call->arg_size(); ++I) {
         const llvm::Value *Arg = Call->getArgOperand(I);
-        std::optional<Memory> Target =
-            Call->isByValArgument(I) ? findTargetInside(Arg) : findTarget(Arg);
+        std::optional<Memory> Target = Call->isByValArgument(I)
+                                           ? findTargetInside(Arg, *Call)
+                                           : findTarget(Arg);
         uint64_t Location =
             mdconst::extract<ConstantInt>(Locations->getOperand(I))
                 ->getZExtValue();

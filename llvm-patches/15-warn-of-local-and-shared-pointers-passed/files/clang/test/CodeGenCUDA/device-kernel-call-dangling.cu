@@ -24,6 +24,13 @@ __global__ void parent(int *global) {
   // The index keeps this in memory.
   Table t{&local};
   t.cells[*global] = 1;
+  table<<<1, 1>>>(t); // expected-warning {{parent's local memory}}
   t.data = global;
+  table<<<1, 1>>>(t);
+  if (global[1]) {
+    t.data = shared;
+    table<<<1, 1>>>(t); // expected-warning {{parent's shared memory}}
+  }
+  t = *(Table *)global;
   table<<<1, 1>>>(t);
 }

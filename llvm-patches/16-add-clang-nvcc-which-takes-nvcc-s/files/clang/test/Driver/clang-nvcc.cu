@@ -27,3 +27,12 @@
 
 // RUN: %{nvcc} -ptx -Xarch_device -O1 2>&1 | FileCheck %s --check-prefix=PTX
 // PTX: "-O1" {{.*}} "-o" "clang-nvcc.ptx"
+
+// RUN: %{nvcc} -G -lineinfo -Xptxas '' -Xlinker= '-DX=1<<2,Y' -Xcompiler ',"-fPIC","-Wall -Wshadow"' \
+// RUN:   -Xcompiler '-Wl\,-z\,now,-Wextra' -Xcompiler '-Wl,-z,relro -Wundef' 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=QUOTED --implicit-check-not=line-tables-only
+// QUOTED: "-D" "X=1<<2" "-D" "Y" {{.*}} "-Wall" "-Wshadow" "-Wextra" "-Wundef"
+// QUOTED: "-z" "now" "-z" "relro"
+
+// RUN: not %{nvcc} -c -odir there 2>&1 | FileCheck %s --check-prefix=REFUSED
+// REFUSED: error: {{.*}} '--output-directory=there'

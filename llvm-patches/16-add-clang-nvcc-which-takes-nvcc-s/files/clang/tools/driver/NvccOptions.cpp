@@ -63,7 +63,7 @@ private:
   SmallVector<StringRef> Sources;
   bool HasCode = false, HasTarget = false, HasOutput = false,
        HasDeviceLevel = false;
-  bool DeviceDebug = false, UnknownIsForHost = false;
+  bool DeviceDebug = false, LineInfo = false, UnknownIsForHost = false;
 };
 
 } // namespace
@@ -91,7 +91,7 @@ static constexpr Rule Rules[] = {
     {"-dlto", "--dlink-time-opt", Flag, "-foffload-lto"},
     {"-lto", "--lto", Flag, "-foffload-lto"},
     {"-G", "--device-debug", Flag, "-g --cuda-noopt-device-debug"},
-    {"-lineinfo", "--generate-line-info", Flag, "-Xarch_device -gline-tables-only"},
+    {"-lineinfo", "--generate-line-info", Flag, ""},
     {"-default-stream", "--default-stream", Value, "", "null"},
     {"-default-stream", "--default-stream", Value, "-fgpu-default-stream=%"},
     {"-use_fast_math", "--use_fast_math", Flag, "-fgpu-approx-transcendentals -fgpu-flush-denormals-to-zero"},
@@ -128,6 +128,15 @@ static constexpr Rule Rules[] = {
     {"-Werror", "--Werror", List, "-Werror=%", "deprecated-declarations"},
     {"-Werror", "--Werror", List, "-Werror=%", "reorder"},
 
+    // Clang would take these for -o or -l. It refuses the long forms.
+    {"-ldir", "", Value, "--libdevice-directory=%"},
+    {"-odir", "--output-directory", Value, "--output-directory=%"},
+    {"-optf", "", Value, "--options-file=%"},
+    {"-opt-info", "", Value, "--optimization-info=%"},
+    {"-objtemp", "", Flag, "--objdir-as-tempdir"},
+    {"-optix-ir", "", Flag, "--optix-ir"},
+    {"-ltoir", "", Flag, "--ltoir"},
+
     // What clang does anyway, or has no use for.
     {"-allow-unsupported-compiler", "--allow-unsupported-compiler", Flag, ""},
     {"-ccbin", "--compiler-bindir", Value, ""},
@@ -157,23 +166,45 @@ static const Rule *findRule(StringRef Name, StringRef Value) {
   return R == std::end(Rules) ? nullptr : R;
 }
 
-/// Splits at the commas that are not escaped, quoted or in brackets.
-static SmallVector<std::string> splitNames(StringRef Text) {
+/// Splits at the \p Separators that are not escaped, quoted or in parentheses.
+static SmallVector<std::string> splitList(StringRef Text,
+                                          StringRef Separators) {
   SmallVector<std::string> Items(1);
   int Depth = 0;
   bool IsQuoted = false;
   for (char C : Text) {
     IsQuoted ^= C == '"';
     if (!IsQuoted)
-      Depth += StringRef("(<{").contains(C) - StringRef(")>}").contains(C);
-    if (C == ',' && StringRef(Items.back()).ends_with("\\"))
-      Items.back().back() = C;
-    else if (C == ',' && !IsQuoted && Depth <= 0)
-      Items.emplace_back();
-    else
+      Depth += (C == '(') - (C == ')');
+    if (!Separators.contains(C) || IsQuoted || Depth > 0)
       Items.back() += C;
+    else if (StringRef(Items.back()).ends_with("\\"))
+      Items.back().back() = C;
+    else
+      Items.emplace_back();
   }
   erase(Items, "");
+  return Items;
+}
+
+static SmallVector<std::string> getItems(Shape Kind, StringRef Text) {
+  if (Kind == Names)
+    return splitList(Text, ",");
+  if (Kind != List)
+    return {Text.str()};
+  SmallVector<std::string> Items;
+  for (const std::string &Group : splitList(Text, " ")) {
+    bool IsInLinkerOption = false;
+    for (StringRef Item : splitList(Group, ",")) {
+      bool IsQuoted = Item.starts_with("\"");
+      // The commas of a -Wl option are its own.
+      if (IsInLinkerOption && !IsQuoted)
+        Items.back() += ("," + Item).str();
+      else
+        append_range(Items, splitList(IsQuoted ? Item.trim('"') : Item, " "));
+      IsInLinkerOption |= Item == "-Wl";
+    }
+  }
   return Items;
 }
 
@@ -206,6 +237,7 @@ void Translator::addForHost(StringRef Option) {
 
 void Translator::apply(const Rule &R, StringRef Value) {
   DeviceDebug |= R.Short == "-G";
+  LineInfo |= R.Short == "-lineinfo";
   HasOutput |= R.Long == "--output-file";
   UnknownIsForHost |= R.Short == "-forward-unknown-to-host-compiler";
   if (R.Short == "-ptx" || R.Short == "-cubin")
@@ -244,25 +276,14 @@ size_t Translator::translate(ArrayRef<const char *> Args) {
     Given = Arg.drop_front(2);
     IsJoined = true;
   }
-  if (!R || (R->Kind == Flag ? IsJoined : Given.empty()))
+  if (!R || (R->Kind == Flag ? IsJoined : !IsJoined && Args.size() == 1))
     return 0;
 
-  if (R->Kind == Names) {
-    for (const std::string &Item : splitNames(Given))
-      apply(*R, Item);
-  } else if (R->Kind == List) {
-    SmallVector<StringRef> Items;
-    // The commas of a -Wl option are its own.
-    SplitString(Given.starts_with("\"") ? Given.trim('"') : Given, Items,
-                Given.contains("-Wl,") ? " " : " ,");
-    for (StringRef Item : Items)
-      if (const Rule *Own = findRule(Name, Item))
-        apply(*Own, Item);
-      else
-        add("%", (Name + "=" + Item).str());
-  } else {
-    apply(*R, Given);
-  }
+  for (const std::string &Item : getItems(R->Kind, Given))
+    if (const Rule *Own = R->Only.empty() ? R : findRule(Name, Item))
+      apply(*Own, Saver.save(Item));
+    else
+      add("%", (Name + "=" + Item).str());
   return R->Kind == Flag || IsJoined ? 1 : 2;
 }
 
@@ -278,7 +299,9 @@ size_t Translator::pass(ArrayRef<const char *> Args) {
     append_range(Out, Args.take_front(2));
     return 2;
   }
-  if (Arg.ends_with_insensitive(".cu"))
+  if (!Arg.starts_with("-") &&
+      is_contained<StringRef>({".c", ".cc", ".cpp", ".cu", ".cxx"},
+                              sys::path::extension(Arg).lower()))
     Sources.push_back(Arg);
   if (UnknownIsForHost)
     addForHost(Arg);
@@ -302,6 +325,8 @@ void Translator::run(ArrayRef<const char *> Args) {
     Arch = "sm_75";
   if (!Arch.empty() && !HasCode)
     addTarget(Arch.consume_front("sm_") ? Saver.save("compute_" + Arch) : Arch);
+  if (LineInfo && !DeviceDebug)
+    add("-Xarch_device -gline-tables-only");
   // -O is for the host alone.
   if (!HasDeviceLevel)
     add(DeviceDebug ? "-Xarch_device -O0" : "-Xarch_device -O3");

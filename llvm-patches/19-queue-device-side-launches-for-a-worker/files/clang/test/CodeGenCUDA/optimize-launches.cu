@@ -98,6 +98,21 @@ KERNEL waits_if_it_launched(int *p, int n) {
   p[1] = *p;
 }
 
+// CHECK-LABEL: define{{.*}} @waits_after_its_own_barrier(
+// CHECK: startAlone
+KERNEL waits_after_its_own_barrier(int *p) {
+  if (__nvvm_read_ptx_sreg_tid_x() < 32) {
+    launch(p);
+    __syncthreads();
+    __nv_launch_wait();
+    return;
+  }
+  p[2] = 0;
+  __syncthreads();
+  __syncthreads();
+  p[1] = *p;
+}
+
 // CHECK-LABEL: define{{.*}} @waits(
 // CHECK: startAlone
 KERNEL waits(int *p) {

@@ -6,7 +6,7 @@
 // RUN: sh -c '%clang -cc1cuda-compile --offload-arch=sm_70 --cuda-feature=+ptx63 -nogpuinc -nogpulib <> %t'
 // RUN: FileCheck %s < %t
 
-// CHECK: "kernels":[{"name":"k","symbol":"_Z1kv"}]
+// CHECK: "kernels":[{"is_device_runtime":false,"name":"k","symbol":"_Z1kv"}]
 // CHECK: .entry _Z1kv
 
 // RUN: not %clang -cc1cuda-link %t.missing ptxas 2>&1 | FileCheck %s --check-prefix=LINK

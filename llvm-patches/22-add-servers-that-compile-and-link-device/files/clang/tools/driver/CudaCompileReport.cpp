@@ -12,7 +12,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/NVPTXLaunchABI.h"
+#include "llvm/Support/NVPTXSymbols.h"
 
 using namespace clang;
 using namespace clang::server;
@@ -70,7 +70,10 @@ static json::Object describe(const llvm::GlobalValue &Value) {
       Name = Function;
       std::free(Function);
     }
-  return json::Object{{"symbol", toText(Symbol)}, {"name", toText(Name)}};
+  return json::Object{
+      {"symbol", toText(Symbol)},
+      {"name", toText(Name)},
+      {"is_device_runtime", llvm::nvptx_launch::isDeviceRuntime(Symbol)}};
 }
 
 void CompileReport::addSymbols(const llvm::Module &M) {
@@ -78,7 +81,7 @@ void CompileReport::addSymbols(const llvm::Module &M) {
     auto *F = dyn_cast<llvm::Function>(&Value);
     if (Value.isDeclaration()) {
       if (!Value.use_empty() && !(F && F->isIntrinsic()) &&
-          !llvm::is_contained(llvm::nvptx_launch::SystemCalls, Value.getName()))
+          !llvm::nvptx_launch::isSystemCall(Value.getName()))
         Undefined.push_back(describe(Value));
     } else if (F && F->getCallingConv() == llvm::CallingConv::PTX_Kernel &&
                !F->hasLocalLinkage()) {

@@ -17,10 +17,6 @@
 
 namespace llvm::nvptx_launch {
 
-/// The functions that the driver supplies to every module.
-inline constexpr const char *SystemCalls[] = {"__assertfail", "free", "malloc",
-                                              "vprintf"};
-
 enum KernelTraits : unsigned {
   /// It launches or waits.
   Launches = 1 << 0,

@@ -18,9 +18,10 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
-#include "llvm/Support/NVPTXLaunchABI.h"
+#include "llvm/Support/NVPTXSymbols.h"
 #include "llvm/Support/Regex.h"
 
 namespace llvm::nvptx_launch {
@@ -109,8 +110,7 @@ static Operation classifyAssembly(const CallBase &Call) {
 static Operation classifyExternal(StringRef Name) {
   if (Name == WaitName)
     return Operation::Wait;
-  if (is_contained({LaunchMarker, StreamMarker}, Name) ||
-      is_contained(SystemCalls, Name))
+  if (is_contained({LaunchMarker, StreamMarker}, Name) || isSystemCall(Name))
     return Operation::None;
   Name.consume_back("_ptsz");
   if (Name == "cudaLaunchDevice" || Name == "cudaLaunchDeviceV2")
@@ -161,7 +161,7 @@ bool callsUndefined(const Instruction &I) {
     return false;
   Function *Callee = cast<CallBase>(I).getCalledFunction();
   return Callee && !Callee->isIntrinsic() &&
-         !Callee->getName().starts_with(RuntimePrefix);
+         !isDeviceRuntime(Callee->getName());
 }
 
 SmallVector<CallBase *> findOperations(Function &F, Operation Kind) {
@@ -208,18 +208,21 @@ unsigned getIndexWord(const CallBase &Index) {
   return (find(IndexRegisters, Register) - IndexRegisters) * 3 + Part[0] - 'x';
 }
 
-bool readsThreadIndex(const CallBase &Index) {
-  return getCalleeName(Index)
-      .drop_front(RegisterPrefix.size())
-      .starts_with("tid.");
-}
-
 bool readsArgument(const Instruction &I) {
   auto *Load = dyn_cast<LoadInst>(&I);
   auto *Source =
       Load ? dyn_cast<Argument>(getUnderlyingObject(Load->getPointerOperand()))
            : nullptr;
   return Source && Source->hasByValAttr() && Source->onlyReadsMemory();
+}
+
+bool keepsUniformity(const Instruction &I) {
+  if (classify(I) == Operation::Index)
+    return !getCalleeName(cast<CallBase>(I))
+                .drop_front(RegisterPrefix.size())
+                .starts_with("tid.");
+  return readsArgument(I) || isa<MinMaxIntrinsic>(I) ||
+         !(I.mayReadFromMemory() || isa<AllocaInst, CallBase, PHINode>(I));
 }
 
 Use &getLaneMask(CallBase &WarpSync) {

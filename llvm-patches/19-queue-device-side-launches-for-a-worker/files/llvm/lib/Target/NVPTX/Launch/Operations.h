@@ -80,9 +80,10 @@ std::string describeUse(const CallBase &Call);
 std::string getSourceName(const Function &F);
 
 unsigned getIndexWord(const CallBase &Index);
-bool readsThreadIndex(const CallBase &Index);
 /// Whether \p I loads from a struct argument that the kernel does not change.
 bool readsArgument(const Instruction &I);
+/// Whether \p I is the same in all the threads of a block if its operands are.
+bool keepsUniformity(const Instruction &I);
 Use &getLaneMask(CallBase &WarpSync);
 
 /// Whether a runtime call takes stream 0 to mean the thread's own.

@@ -19,6 +19,8 @@
 
 #include "Polling.h"
 #include "Operations.h"
+#include "llvm/Analysis/MemoryLocation.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/InlineAsm.h"
@@ -91,30 +93,66 @@ static bool sliceHas(Value *V, const Cycle &Loop,
   return any_of(Slice, Test);
 }
 
-/// Whether an iteration can leave \p Variable, a phi at the loop's entry, as it
-/// was.
-static bool mayStay(PHINode &Variable, const Cycle &Loop) {
-  auto IsChoice = [&](Value *V) {
-    auto *I = dyn_cast<Instruction>(V);
+/// Whether \p V changes from one iteration to the next with a variable that
+/// passes \p Test.
+static bool variesWith(Value *V, const Cycle &Loop,
+                       function_ref<bool(PHINode &)> Test) {
+  return sliceHas(V, Loop, [&](Instruction *Source) {
+    auto *Phi = dyn_cast<PHINode>(Source);
+    return Phi && Loop.isEntry(Phi->getParent()) && Test(*Phi);
+  });
+}
+
+/// Whether an exit tests \p Variable other than through memory.
+static bool isTested(PHINode &Variable, const Cycle &Loop) {
+  InstructionSet Users;
+  Users.insert(&Variable);
+  for (size_t Index = 0; Index != Users.size(); ++Index)
+    for (User *U : Users[Index]->users())
+      if (auto *I = cast<Instruction>(U);
+          Loop.contains(I->getParent()) && !I->mayReadOrWriteMemory())
+        Users.insert(I);
+  return any_of(Users, [&](Instruction *I) {
+    return I->isTerminator() && !all_of(successors(I), [&](BasicBlock *BB) {
+             return Loop.contains(BB);
+           });
+  });
+}
+
+/// Whether the loop runs until \p Variable has counted far enough, and an
+/// iteration may not count.
+static bool countsSuccesses(PHINode &Variable, const Cycle &Loop) {
+  auto IsChoice = [&](Instruction *I) {
     return I && Loop.contains(I->getParent()) &&
            (isa<SelectInst>(I) ||
             (isa<PHINode>(I) && !Loop.isEntry(I->getParent())));
   };
-  auto MayBeNoStep = [&](Value *V) {
-    auto *Cast = dyn_cast<CastInst>(V);
-    return IsChoice(V) || (Cast && Cast->getSrcTy()->isIntegerTy(1));
+  auto MayBeZero = [&](Value *V) {
+    auto *I = dyn_cast<Instruction>(V);
+    if (isa<CastInst>(V))
+      return I->getOperand(0)->getType()->isIntegerTy(1);
+    return IsChoice(I) && is_contained(I->operand_values(),
+                                       Constant::getNullValue(I->getType()));
   };
+  bool MayStay = false;
   SetVector<Value *> Next(llvm::from_range, Variable.operand_values());
   for (size_t Index = 0; Index != Next.size(); ++Index) {
     auto *I = dyn_cast<Instruction>(Next[Index]);
-    if (I && IsChoice(I))
+    if (!I || !Loop.contains(I->getParent()))
+      continue;
+    // It takes what was found there, and so is no count.
+    if (I->mayReadFromMemory() || isa<ExtractValueInst>(I))
+      return false;
+    if (auto *Select = dyn_cast<SelectInst>(I))
+      Next.insert_range(drop_begin(Select->operand_values()));
+    else if (IsChoice(I))
       Next.insert_range(I->operand_values());
-    else if (I == &Variable ||
-             (I && is_contained(I->operand_values(), &Variable) &&
-              any_of(I->operand_values(), MayBeNoStep)))
-      return true;
+    else
+      MayStay |=
+          I == &Variable || (is_contained(I->operand_values(), &Variable) &&
+                             any_of(I->operand_values(), MayBeZero));
   }
-  return false;
+  return MayStay && isTested(Variable, Loop);
 }
 
 /// Whether \p I retries with what it found, moves on to another place, or
@@ -124,10 +162,8 @@ static bool makesProgress(Instruction &I, const Cycle &Loop,
   if (!isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
     return false;
   auto Varies = [&](Value *V) {
-    return sliceHas(V, Loop, [&](Instruction *Source) {
-      auto *Phi = dyn_cast<PHINode>(Source);
-      return Phi && Loop.isEntry(Phi->getParent()) && !mayStay(*Phi, Loop);
-    });
+    return variesWith(
+        V, Loop, [&](PHINode &Phi) { return !countsSuccesses(Phi, Loop); });
   };
   auto *Update = dyn_cast<AtomicRMWInst>(&I);
   if (!Update)
@@ -147,29 +183,53 @@ static bool makesProgress(Instruction &I, const Cycle &Loop,
   return !IsUndone && (Counts || Varies(I.getOperand(0)));
 }
 
-/// Adds to \p Slice the branches that can take an iteration past \p Exiting.
-static void addBypasses(InstructionSet &Slice, const Cycle &Loop,
-                        BasicBlock *Exiting) {
-  // The blocks of an iteration that lead to one of Goals, but not by Exiting.
-  auto LeadingTo = [&](ArrayRef<BasicBlock *> Goals) {
-    SetVector<BasicBlock *> Found;
-    auto AddPredecessors = [&](BasicBlock *Next) {
-      for (BasicBlock *BB : predecessors(Next))
-        if (Loop.contains(BB) && BB != Exiting)
-          Found.insert(BB);
-    };
-    for_each(Goals, AddPredecessors);
-    for (size_t Index = 0; Index != Found.size(); ++Index)
-      if (!Loop.isEntry(Found[Index]))
-        AddPredecessors(Found[Index]);
-    return Found;
+/// Returns the blocks of an iteration that lead to one of \p Goals, but not by
+/// \p Avoided.
+static SetVector<BasicBlock *> findLeadingTo(ArrayRef<BasicBlock *> Goals,
+                                             BasicBlock *Avoided,
+                                             const Cycle &Loop) {
+  SetVector<BasicBlock *> Found;
+  auto AddPredecessors = [&](BasicBlock *Next) {
+    for (BasicBlock *BB : predecessors(Next))
+      if (Loop.contains(BB) && BB != Avoided)
+        Found.insert(BB);
   };
-  if (Exiting == Loop.getHeader())
-    return;
-  SetVector<BasicBlock *> Past = LeadingTo(Loop.getEntries());
-  for (BasicBlock *BB : LeadingTo(Exiting))
-    if (Past.contains(BB))
-      Slice.insert(BB->getTerminator());
+  for_each(Goals, AddPredecessors);
+  for (size_t Index = 0; Index != Found.size(); ++Index)
+    if (!Loop.isEntry(Found[Index]))
+      AddPredecessors(Found[Index]);
+  return Found;
+}
+
+/// Adds to \p Branches those that decide whether an iteration comes to one of
+/// them.
+static void addDeciders(InstructionSet &Branches, const Cycle &Loop) {
+  for (size_t Index = 0; Index != Branches.size(); ++Index) {
+    BasicBlock *Goal = Branches[Index]->getParent();
+    if (Goal == Loop.getHeader())
+      continue;
+    auto Before = findLeadingTo(Goal, Goal, Loop);
+    auto Past = findLeadingTo(Loop.getEntries(), Goal, Loop);
+    auto MustCome = [&](BasicBlock *BB) {
+      return BB == Goal || (Before.contains(BB) && !Past.contains(BB));
+    };
+    for (BasicBlock *BB : Past)
+      if (any_of(successors(BB), MustCome))
+        Branches.insert(BB->getTerminator());
+  }
+}
+
+/// Whether \p Load is of a fixed place in something that the loop may also
+/// write.
+static bool readsOwnFlag(LoadInst &Load, const Cycle &Loop,
+                         ArrayRef<Instruction *> Body) {
+  Value *Place = Load.getPointerOperand();
+  return !variesWith(Place, Loop, [](PHINode &) { return true; }) &&
+         any_of(Body, [&](Instruction *I) {
+           std::optional<MemoryLocation> Other = MemoryLocation::getOrNone(I);
+           return Other && !isa<LoadInst>(I) &&
+                  getUnderlyingObject(Other->Ptr) == getUnderlyingObject(Place);
+         });
 }
 
 static bool mayPoll(const Cycle &Loop) {
@@ -192,13 +252,13 @@ static bool mayPoll(const Cycle &Loop) {
              [&](Value *Exit) { return sliceHas(Exit, Loop, IsStatus); }))
     return true;
 
-  for (BasicBlock *BB : Exiting)
-    addBypasses(Slice, Loop, BB);
-  // Through a merge or private memory, any branch or write may have a say.
+  addDeciders(Slice, Loop);
+  // Through a merge or memory, any branch or write may have a say.
   addOperands(Slice, Loop);
   if (any_of(Slice, [&](Instruction *I) {
         if (auto *Load = dyn_cast<LoadInst>(I))
-          return isBlockPrivate(Load->getPointerOperand());
+          return isBlockPrivate(Load->getPointerOperand()) ||
+                 readsOwnFlag(*Load, Loop, Body);
         auto *Phi = dyn_cast<PHINode>(I);
         return Phi && !Phi->hasConstantValue() &&
                count_if(Phi->blocks(),

@@ -32,12 +32,7 @@ static bool isUniform(const Value *V, unsigned Depth = 0) {
   if (isa<Constant, Argument>(V))
     return true;
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || Depth == MostDepth)
-    return false;
-  if (classify(*I) == Operation::Index)
-    return !readsThreadIndex(cast<CallBase>(*I));
-  return (readsArgument(*I) ||
-          isa<GetElementPtrInst, CastInst, BinaryOperator>(I)) &&
+  return I && Depth != MostDepth && keepsUniformity(*I) &&
          all_of(I->operand_values(), [&](const Value *Operand) {
            return isUniform(Operand, Depth + 1);
          });

@@ -30,11 +30,14 @@ static cl::opt<bool>
                      cl::desc("Leave it to the linker to refuse a wait in a "
                               "kernel that calls an undefined function"));
 
+static bool isInWrapper(const DILocation *At) {
+  return At && At->getFilename().ends_with("cuda_device_runtime_api.h");
+}
+
 /// Where a launch is written, which is outside NVIDIA's inline wrapper.
 static DILocation *getLocation(const Instruction &I) {
   DILocation *At = I.getDebugLoc();
-  while (At && At->getInlinedAt() &&
-         At->getFilename().ends_with("cuda_device_runtime_api.h"))
+  while (isInWrapper(At) && At->getInlinedAt())
     At = At->getInlinedAt();
   return At;
 }
@@ -91,7 +94,7 @@ void remarkOnLaunches(Module &M, Graph &G) {
     if (F.getCallingConv() != CallingConv::PTX_Kernel && !IsStub(&F))
       for (Instruction &I : instructions(F))
         if ((classify(I) == Operation::Launch || IsStub(getDefinedCallee(I))) &&
-            !Places.count(getPlace(I)))
+            !isInWrapper(getLocation(I)) && !Places.count(getPlace(I)))
           Remark(I, false,
                  "'" + getSourceName(F) +
                      "' is not inlined in any kernel here");

@@ -24,7 +24,6 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 namespace llvm::nvptx_launch {
 
@@ -40,17 +39,18 @@ static bool isVisible(Instruction &I) {
                        classify(I));
 }
 
-/// Whether a path from \p From comes to a \p Wanted instruction, and passes no
-/// barrier on the way if \p StopsAtBarriers.
-static bool reaches(Instruction &From, function_ref<bool(Instruction &)> Wanted,
-                    bool StopsAtBarriers = false) {
+using Test = function_ref<bool(Instruction &)>;
+
+/// Whether a path from \p From comes to a \p Wanted instruction before any that
+/// \p Stops it.
+static bool reaches(Instruction &From, Test Wanted, Test Stops = nullptr) {
   SetVector<Instruction *> Starts;
   Starts.insert(&From);
   for (size_t Index = 0; Index != Starts.size(); ++Index)
     for (Instruction *I = Starts[Index]; I; I = I->getNextNode()) {
       if (Wanted(*I))
         return true;
-      if (StopsAtBarriers && classify(*I) == Operation::Barrier)
+      if (Stops && Stops(*I))
         break;
       if (I->isTerminator())
         for (BasicBlock *Next : successors(I))
@@ -96,16 +96,11 @@ static bool variesByThread(Instruction &Branch, const ControlFlow &Flow) {
   Inputs.insert(&Branch);
   for (size_t Index = 0; Index != Inputs.size(); ++Index) {
     Instruction &I = *Inputs[Index];
-    if (classify(I) == Operation::Index) {
-      if (readsThreadIndex(cast<CallBase>(I)))
-        return true;
-    } else if (I.mayReadFromMemory() ||
-               (isa<CallBase>(I) && !isa<MinMaxIntrinsic>(I))) {
-      return true;
-    }
     if (auto *Phi = dyn_cast<PHINode>(&I))
       for (BasicBlock *Chooser : Flow.getChoosers(*Phi))
         Inputs.insert(Chooser->getTerminator());
+    else if (!keepsUniformity(I))
+      return true;
     for (Value *Operand : I.operands())
       if (auto *Input = dyn_cast<Instruction>(Operand))
         Inputs.insert(Input);
@@ -122,11 +117,17 @@ static bool holdsUpOthers(Instruction &Wait) {
   ControlFlow Flow(*Wait.getFunction());
   for (BasicBlock &BB : *Wait.getFunction())
     for (BasicBlock *Ours : successors(&BB))
-      for (BasicBlock *Theirs : successors(&BB))
+      for (BasicBlock *Theirs : successors(&BB)) {
+        auto IsMeeting = [&](Instruction &I) {
+          return classify(I) == Operation::Barrier &&
+                 reaches(Theirs->front(),
+                         [&](Instruction &J) { return &J == &I; });
+        };
         if (Ours != Theirs && variesByThread(*BB.getTerminator(), Flow) &&
-            reaches(Ours->front(), IsWait, /*StopsAtBarriers=*/true) &&
+            reaches(Ours->front(), IsWait, IsMeeting) &&
             reaches(Theirs->front(), IsHeld))
           return true;
+      }
   return false;
 }
 
