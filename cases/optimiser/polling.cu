@@ -51,6 +51,30 @@ KERNEL(forEachInTurn) {
     if (atomicCAS(flag + i, 1, 2) == 1)
       ++i;
 }
+KERNEL(alongAList) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  for (int i = 0; flag[n + i] >= 0;)
+    if (atomicCAS(flag + i, 1, 2) == 1)
+      i = flag[n + i];
+}
+KERNEL(upToASentinel) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  for (int i = 0; flag[n + i] >= 0;)
+    if (atomicCAS(flag + flag[n + i], 1, 2) == 1)
+      ++i;
+}
+KERNEL(untilTheLast) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  for (int i = 0, found = 0; found != 3; i += found == 1)
+    found = atomicCAS(flag + i, 1, 2);
+}
+__device__ __noinline__ void relay(volatile int *flag, int *copy) { *copy = *flag; }
+KERNEL(throughACall) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  do
+    relay(flag, flag + n);
+  while (!flag[n]);
+}
 KERNEL(throughGlobalMemory) {
   child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
   do {
@@ -106,6 +130,12 @@ KERNEL(joinsSets) {
       break;
     larger = found;
   }
+  child<<<1, 1>>>(flag); // expected-remark {{queued}}
+}
+KERNEL(findsTheLargest) {
+  for (int i = 3; i < *flag; ++i)
+    if (atomicMax(flag + 1, flag[i]) < flag[i])
+      flag[2] = i;
   child<<<1, 1>>>(flag); // expected-remark {{queued}}
 }
 KERNEL(takesWork) {

@@ -44,6 +44,7 @@ impl Repo {
                 "-c",
                 "user.email=cdp@localhost",
             ])
+            .args(["-c", "core.attributesFile=", "-c", "core.excludesFile="])
             .env("GIT_CONFIG_GLOBAL", "/dev/null")
             .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("GIT_OPTIONAL_LOCKS", "0");

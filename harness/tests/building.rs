@@ -109,8 +109,13 @@ fn a_users_diff_settings_do_not_change_what_is_saved() {
     succeeds(&mut machine.cdp(&["patches", "checkout", "../tree"]));
     machine.write("tree/.git/config", "[diff]\nnoprefix = true\n");
     let mut save = machine.cdp(&["patches", "save", "../tree"]);
+    machine.write("config/git/attributes", "*.cpp -diff");
+    machine.write("config/git/ignore", "*.ll");
+    save.env("XDG_CONFIG_HOME", machine.path("config"));
     succeeds(save.env("GIT_EXTERNAL_DIFF", "/bin/true"));
     assert_eq!(compiler_in(&machine.prefix()), "patched\n");
+    machine.write("tree/new.ll", "");
+    fails_saying(&mut save, &["new.ll"]);
 }
 
 #[test]

@@ -67,10 +67,15 @@ impl Program {
 
     /// The warnings and remarks of its sources.
     pub fn diagnostics(&self) -> Result<Vec<Diagnostic>> {
-        // One that is still open does not link.
-        let units = self
-            .link()
-            .map_or_else(|_| self.units(), |(_, units)| Ok(units))?;
+        let mut units = self.units()?;
+        // Only the link tells whether the whole compile takes their place.
+        if self.parts.len() > 1 && units.iter().any(|unit| unit.has_open_wait()) {
+            match self.link() {
+                Ok((_, linked)) => units = linked,
+                Err(Error::Undefined(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
         Ok(units
             .iter()
             .flat_map(|it| it.report.diagnostics.clone())

@@ -70,6 +70,10 @@ impl Unit {
         self.report.undefined.iter().any(|it| it.is_device_runtime)
     }
 
+    pub fn has_open_wait(&self) -> bool {
+        (self.report.undefined.iter()).any(|it| it.symbol.starts_with("cudaDeviceSynchronize"))
+    }
+
     pub fn has_open_symbols(&self) -> bool {
         !self.report.undefined.iter().all(|it| it.is_device_runtime)
     }

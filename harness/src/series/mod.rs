@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use fs_err as fs;
 use include_dir::{Dir, include_dir};
 
@@ -66,7 +66,7 @@ impl Patch {
     fn between(repo: &Repo, from: &str, to: &str, message: String) -> Result<Self> {
         let diff = repo
             .diff(from, to)
-            .args(["--patch", "--diff-filter=a"])
+            .args(["--patch", "--text", "--diff-filter=a"])
             .bytes()?;
         // Blob names change with every earlier patch to the file, which would only be noise.
         let edits = diff
@@ -75,6 +75,12 @@ impl Patch {
             .flatten()
             .copied()
             .collect();
+        let summary = repo.diff(from, to).arg("--summary").text()?;
+        let is_special =
+            |line: &&str| line.trim().starts_with("create mode") && !line.contains(" 100644 ");
+        if let Some(line) = summary.lines().find(is_special) {
+            bail!("a patch can add only plain files, not links or executables:\n{line}");
+        }
         let mut added = BTreeMap::new();
         for file in repo.changed(from, to, "A")? {
             let blob = format!("{to}:{}", file.display());
@@ -184,10 +190,16 @@ impl Series {
 
     /// One patch for each commit of `repo` since upstream.
     pub fn from_commits(repo: &Repo) -> Result<Self> {
-        let commits = repo
-            .git()
-            .args(["rev-list", "--reverse", &format!("{UPSTREAM}..HEAD")])
-            .text()?;
+        let list = |option| {
+            repo.git()
+                .args(["rev-list", option, &format!("{UPSTREAM}..HEAD")])
+                .text()
+        };
+        ensure!(
+            list("--merges")?.is_empty(),
+            "a series has no merges: run `git rebase {UPSTREAM}` first"
+        );
+        let commits = list("--reverse")?;
         let mut patches: Vec<Patch> = Vec::new();
         for commit in commits.lines() {
             let parent = format!("{commit}^");

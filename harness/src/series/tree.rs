@@ -56,7 +56,7 @@ pub fn save(tree: &Repo, patches: &Path) -> Result<()> {
     );
     ensure!(
         tree.git().args(["symbolic-ref", "HEAD"]).run().is_ok(),
-        "{} is on no branch: run `git switch series` there first",
+        "{} is on no branch: run `git switch series`, or `git switch -C series` if HEAD is the whole series",
         tree.dir.display()
     );
     let uncommitted = tree
@@ -203,6 +203,31 @@ mod tests {
         assert!(rebase.run().is_err());
         let error = fixture.save().unwrap_err().to_string();
         assert!(error.contains("abort the rebase"), "{error}");
+    }
+
+    #[test]
+    fn a_merge_and_an_added_link_are_refused() {
+        let fixture = Fixture::new();
+        let git = |words: &[&str]| fixture.tree.git().args(words).run().unwrap();
+        git(&["switch", "-c", "side"]);
+        files::symlink("a.cpp", &fixture.tree.dir.join("link")).unwrap();
+        fixture.commit("Add a link");
+        assert!(
+            fixture
+                .save()
+                .unwrap_err()
+                .to_string()
+                .contains("plain files")
+        );
+        git(&["switch", "series"]);
+        git(&["merge", "--no-ff", "--no-edit", "side"]);
+        assert!(
+            fixture
+                .save()
+                .unwrap_err()
+                .to_string()
+                .contains("no merges")
+        );
     }
 
     #[test]

@@ -20,7 +20,7 @@ pub struct Full {
     pub checkout: PathBuf,
     assertions: bool,
     /// Holds a copy of the checkout and the build directories.
-    pub dir: PathBuf,
+    dir: PathBuf,
 }
 
 impl Full {

@@ -112,8 +112,7 @@ impl Toolchain {
         toolkit: &Toolkit,
     ) -> Result<Self> {
         let prefix = Self::locate(cache, origin, series);
-        let in_use = cache::hold(&prefix)?;
-        let prefix = cache::ensure(prefix, |prefix| {
+        let in_use = ensure_prefix(cache, &prefix, |prefix| {
             let built = match origin {
                 Origin::Debian(debian) => {
                     Overlay::prepare(debian, series).and_then(|it| it.install(prefix))
@@ -128,7 +127,7 @@ impl Toolchain {
             for (name, text) in SUPPORT_FILES {
                 files::write(&prefix.join(name), text)?;
             }
-            evict_least_recently_used(cache)
+            Ok(())
         })?;
         set_toolkit(&prefix, toolkit)?;
         fs::File::open(&prefix)?
@@ -161,6 +160,20 @@ fn content_key(series: &Series) -> String {
 /// `clang.cfg` and the CMake file follow this link.
 fn set_toolkit(prefix: &Path, toolkit: &Toolkit) -> Result<()> {
     files::symlink(&toolkit.root, &prefix.join("cuda"))
+}
+
+/// Has `fill` make `prefix` unless it is whole. It is safe from eviction until the result is dropped.
+fn ensure_prefix(
+    cache: &Cache,
+    prefix: &Path,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<std::fs::File> {
+    let in_use = cache::hold(prefix)?;
+    cache::ensure(prefix.into(), |prefix| {
+        fill(prefix)?;
+        evict_least_recently_used(cache)
+    })?;
+    Ok(in_use)
 }
 
 /// Removes failed builds and makes room for one more toolchain, but leaves any that is in use.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::workspace::Workspace;
-use crate::{archive, cache, files, progress, stored};
+use crate::{archive, files, progress, stored};
 
 const FORMAT: u32 = 1;
 const TOP: &str = "clang-cdp";
@@ -70,11 +70,7 @@ pub fn install(workspace: &Workspace, path: &Path, prefix: Option<&Path>) -> Res
                 manifest.version
             );
             let prefix = workspace.toolchain_prefix()?;
-            let _in_use = cache::hold(&prefix)?;
-            cache::ensure(prefix, |prefix| {
-                unpack(path, prefix)?;
-                super::evict_least_recently_used(&workspace.cache)
-            })?;
+            let _in_use = super::ensure_prefix(&workspace.cache, &prefix, |it| unpack(path, it))?;
             workspace.toolchain()?.prefix
         }
     };

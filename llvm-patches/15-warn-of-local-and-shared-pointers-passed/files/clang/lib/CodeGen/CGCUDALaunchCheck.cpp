@@ -114,26 +114,36 @@ static std::optional<Memory> findTarget(const Value *Pointer) {
   return std::nullopt;
 }
 
-/// Whether \p I writes over what \p Store wrote.
-static bool overwrites(const Instruction &I, const StoreInst &Store) {
-  if (!isa<StoreInst, MemIntrinsic>(I))
-    return false;
-  MemoryLocation Written =
-      isa<StoreInst>(I) ? MemoryLocation::get(&I)
-                        : MemoryLocation::getForDest(cast<MemIntrinsic>(&I));
-  std::optional<int64_t> Offset =
-      Store.getPointerOperand()->getPointerOffsetFrom(Written.Ptr,
-                                                      I.getDataLayout());
-  return Offset && *Offset >= 0 && Written.Size.hasValue() &&
-         static_cast<uint64_t>(*Offset) < Written.Size.getValue();
+namespace {
+/// A pointer into the parent's memory, in a local variable.
+struct Field {
+  /// None if it is at an index that varies.
+  std::optional<int64_t> Offset;
+  Memory Target;
+};
+} // namespace
+
+static std::optional<MemoryLocation> getWritten(const Instruction &I) {
+  if (const auto *Bytes = dyn_cast<MemIntrinsic>(&I))
+    return MemoryLocation::getForDest(Bytes);
+  return isa<StoreInst>(I) ? MemoryLocation::getOrNone(&I) : std::nullopt;
 }
 
-/// Whether \p Reader may see what \p Store wrote.
-static bool lastsUntil(const StoreInst &Store, const Instruction &Reader) {
+/// Whether \p Reader may see \p F of \p Variable as \p Writer left it.
+static bool lasts(const AllocaInst &Variable, Field F,
+                  const Instruction &Writer, const Instruction &Reader) {
+  auto Overwrites = [&](const Instruction &I) {
+    std::optional<MemoryLocation> Place = getWritten(I);
+    if (!Place || !F.Offset || !Place->Size.hasValue())
+      return false;
+    auto Start = Place->Ptr->getPointerOffsetFrom(&Variable, I.getDataLayout());
+    return Start &&
+           static_cast<uint64_t>(*F.Offset - *Start) < Place->Size.getValue();
+  };
   SetVector<const Instruction *> Starts;
-  Starts.insert(Store.getNextNode());
+  Starts.insert(Writer.getNextNode());
   for (unsigned Index = 0; Index != Starts.size(); ++Index)
-    for (const Instruction *I = Starts[Index]; I && !overwrites(*I, Store);
+    for (const Instruction *I = Starts[Index]; I && !Overwrites(*I);
          I = I->getNextNode()) {
       if (I == &Reader)
         return true;
@@ -144,37 +154,47 @@ static bool lastsUntil(const StoreInst &Store, const Instruction &Reader) {
   return false;
 }
 
-/// Does as findTarget() for the pointers in a local variable that \p Launch
-/// copies.
-static std::optional<Memory> findTargetInside(const Value *Aggregate,
-                                              const Instruction &Launch) {
-  // Each is an address in a variable, and what reads that variable.
-  SetVector<std::pair<const Value *, const Instruction *>> Parts;
-  if (isa<AllocaInst>(Aggregate))
-    Parts.insert({Aggregate, &Launch});
-  for (unsigned I = 0; I != Parts.size(); ++I) {
-    auto [Part, Reader] = Parts[I];
-    for (const User *U : Part->users()) {
-      const auto *Store = dyn_cast<StoreInst>(U);
-      const auto *Copy = dyn_cast<MemCpyInst>(U);
-      if (isa<GetElementPtrInst>(U))
-        Parts.insert({U, Reader});
-      else if (Store && Store->getPointerOperand() == Part) {
-        if (std::optional<Memory> Target = findTarget(Store->getValueOperand());
-            Target && lastsUntil(*Store, *Reader))
-          return Target;
-      } else if (Copy && Copy->getRawDest() == Part) {
-        // A partial copy may leave the pointer behind.
-        const auto *Source = dyn_cast<AllocaInst>(Copy->getRawSource());
-        std::optional<APInt> Length = Copy->getLengthInBytes();
-        if (Source && Length &&
-            Source->getAllocationSize(Source->getDataLayout()) ==
-                TypeSize::getFixed(Length->getZExtValue()))
-          Parts.insert({Source, Copy});
-      }
+/// Returns what \p Reader may find in \p Aggregate, if that is a local
+/// variable.
+static SmallVector<Field> findFields(const Value *Aggregate,
+                                     const Instruction &Reader,
+                                     unsigned Depth = 0) {
+  constexpr unsigned MostCopies = 6;
+  const auto *Variable = dyn_cast<AllocaInst>(Aggregate);
+  SmallVector<Field> Found;
+  if (!Variable || Depth > MostCopies)
+    return Found;
+  const DataLayout &DL = Reader.getDataLayout();
+  for (const Instruction &I : instructions(Reader.getFunction())) {
+    std::optional<MemoryLocation> Place = getWritten(I);
+    if (!Place || getUnderlyingObject(Place->Ptr) != Variable)
+      continue;
+    SmallVector<Field> Written;
+    if (const auto *Copy = dyn_cast<MemCpyInst>(&I))
+      Written = findFields(Copy->getRawSource(), I, Depth + 1);
+    else if (std::optional<Memory> Target =
+                 isa<StoreInst>(I) ? findTarget(I.getOperand(0)) : std::nullopt)
+      Written.push_back({0, *Target});
+    auto Start = Place->Ptr->getPointerOffsetFrom(Variable, DL);
+    for (auto [Offset, Target] : Written) {
+      // A partial copy may leave the pointer behind.
+      if (!Place->Size.hasValue() ||
+          static_cast<uint64_t>(Offset.value_or(0)) >= Place->Size.getValue())
+        continue;
+      Field F = {Start && Offset ? std::optional(*Start + *Offset)
+                                 : std::nullopt,
+                 Target};
+      if (lasts(*Variable, F, I, Reader))
+        Found.push_back(F);
     }
   }
-  return std::nullopt;
+  return Found;
+}
+
+static std::optional<Memory> findTargetInside(const Value *Aggregate,
+                                              const Instruction &Launch) {
+  SmallVector<Field> Fields = findFields(Aggregate, Launch);
+  return Fields.empty() ? std::nullopt : std::optional(Fields[0].Target);
 }
 
 void clang::CodeGen::checkDeviceLaunchArguments(const llvm::Module &M,

@@ -33,4 +33,11 @@ __global__ void parent(int *global) {
   }
   t = *(Table *)global;
   table<<<1, 1>>>(t);
+
+  t.data = &local;
+  Table copy = t;
+  copy.cells[*global] = 2;
+  table<<<1, 1>>>(copy); // expected-warning {{parent's local memory}}
+  copy.data = global;
+  table<<<1, 1>>>(copy);
 }

@@ -11,6 +11,8 @@
 // RUN: %{nvcc} -c -gencode arch=compute_70,code=sm_70 \
 // RUN:   '--generate-code=arch=compute_90,code=[sm_90,compute_90]' 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=GENCODE --implicit-check-not=kind=ptx,sm=70
+// RUN: %{nvcc} -c -gencode arch=compute_70,code=sm_70 \
+// RUN:   -gencode 'arch=compute_90,code="sm_90,compute_90"' 2>&1 | FileCheck %s --check-prefix=GENCODE
 // GENCODE: kind=elf,sm=70,{{[^ ]*}} "--image3=kind=elf,sm=90,{{[^ ]*}} "--image3=kind=ptx,sm=90,
 
 // RUN: touch %t/a.cpp && %{nvcc} -c %t/a.cpp -x cu 2>&1 | FileCheck %s --check-prefix=LANGUAGE

@@ -251,7 +251,8 @@ void Translator::apply(const Rule &R, StringRef Value) {
     HasCode |= R.Short == "-code";
     Value.consume_front("code=");
     if (!Value.starts_with("arch="))
-      addTarget(Value.trim("[]\"\\"));
+      for (StringRef Name : split(Value, ','))
+        addTarget(Name.trim("[]\"\\"));
   } else if (R.Short == "-x") {
     // It applies to the inputs before it as well.
     Out.insert(Out.begin() + 1,

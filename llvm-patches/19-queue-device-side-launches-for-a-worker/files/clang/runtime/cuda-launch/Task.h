@@ -35,7 +35,7 @@ enum TaskFlags : U32 {
   Oversize = 1 << 8,
   /// Its real launch is complete.
   Ran = 1 << 9,
-  /// Task::Tokens is in use.
+  /// TaskLinks::Tokens is in use.
   Forked = 1 << 10,
   /// It is no launch, but a block that waits for its children.
   Suspended = 1 << 11,

@@ -113,6 +113,22 @@ KERNEL waits_after_its_own_barrier(int *p) {
   p[1] = *p;
 }
 
+// CHECK-LABEL: define{{.*}} @waits_a_barrier_behind(
+// CHECK: startAlone
+KERNEL waits_a_barrier_behind(int *p, int n) {
+  if (__nvvm_read_ptx_sreg_tid_x() >= 32) {
+    __syncthreads();
+    __syncthreads();
+    p[1] = *p;
+    if (n)
+      return;
+  } else {
+    launch(p);
+  }
+  __syncthreads();
+  __nv_launch_wait();
+}
+
 // CHECK-LABEL: define{{.*}} @waits(
 // CHECK: startAlone
 KERNEL waits(int *p) {

@@ -73,7 +73,8 @@ static json::Object describe(const llvm::GlobalValue &Value) {
   return json::Object{
       {"symbol", toText(Symbol)},
       {"name", toText(Name)},
-      {"is_device_runtime", llvm::nvptx_launch::isDeviceRuntime(Symbol)}};
+      {"is_device_runtime", isa<llvm::Function>(Value) &&
+                                llvm::nvptx_launch::isDeviceRuntime(Symbol)}};
 }
 
 void CompileReport::addSymbols(const llvm::Module &M) {

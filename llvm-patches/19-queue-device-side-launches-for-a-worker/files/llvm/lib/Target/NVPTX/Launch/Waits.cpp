@@ -27,6 +27,10 @@
 
 namespace llvm::nvptx_launch {
 
+static bool isBarrier(Instruction &I) {
+  return classify(I) == Operation::Barrier;
+}
+
 static bool synchronises(Instruction &I) {
   return is_contained({Operation::Barrier, Operation::WarpSync}, classify(I));
 }
@@ -118,10 +122,13 @@ static bool holdsUpOthers(Instruction &Wait) {
   for (BasicBlock &BB : *Wait.getFunction())
     for (BasicBlock *Ours : successors(&BB))
       for (BasicBlock *Theirs : successors(&BB)) {
+        // Whether it is a barrier, and the next that they can come to.
         auto IsMeeting = [&](Instruction &I) {
-          return classify(I) == Operation::Barrier &&
-                 reaches(Theirs->front(),
-                         [&](Instruction &J) { return &J == &I; });
+          auto IsOurs = [&](Instruction &J) { return &J == &I; };
+          auto IsOther = [&](Instruction &J) {
+            return &J != &I && isBarrier(J);
+          };
+          return isBarrier(I) && !reaches(Theirs->front(), IsOther, IsOurs);
         };
         if (Ours != Theirs && variesByThread(*BB.getTerminator(), Flow) &&
             reaches(Ours->front(), IsWait, IsMeeting) &&
