@@ -138,6 +138,21 @@ KERNEL(findsTheLargest) {
       flag[2] = i;
   child<<<1, 1>>>(flag); // expected-remark {{queued}}
 }
+KERNEL(insertsInATree) {
+  for (int node = 0;;) {
+    int *branch = flag + 2 * node + (n >> node & 1), next = *branch;
+    if (next >= 0)
+      node = next;
+    else if (atomicCAS(branch, -1, n) == -1)
+      break;
+  }
+  child<<<1, 1>>>(flag); // expected-remark {{queued}}
+}
+KERNEL(relaxesEdges) {
+  for (int edge = flag[n]; edge < flag[n + 1]; ++edge)
+    atomicMin(flag + flag[edge], *(volatile int *)flag + 1);
+  child<<<1, 1>>>(flag); // expected-remark {{queued}}
+}
 KERNEL(takesWork) {
   while (atomicAdd(flag, 1) < n)
     child<<<1, 1>>>(flag); // expected-remark {{queued}}

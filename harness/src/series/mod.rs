@@ -75,12 +75,6 @@ impl Patch {
             .flatten()
             .copied()
             .collect();
-        let summary = repo.diff(from, to).arg("--summary").text()?;
-        let is_special =
-            |line: &&str| line.trim().starts_with("create mode") && !line.contains(" 100644 ");
-        if let Some(line) = summary.lines().find(is_special) {
-            bail!("a patch can add only plain files, not links or executables:\n{line}");
-        }
         let mut added = BTreeMap::new();
         for file in repo.changed(from, to, "A")? {
             let blob = format!("{to}:{}", file.display());
@@ -199,6 +193,12 @@ impl Series {
             list("--merges")?.is_empty(),
             "a series has no merges: run `git rebase {UPSTREAM}` first"
         );
+        let summary = repo.diff(UPSTREAM, "HEAD").arg("--summary").text()?;
+        let is_special =
+            |line: &&str| line.trim().starts_with("create mode") && !line.contains(" 100644 ");
+        if let Some(line) = summary.lines().find(is_special) {
+            bail!("a patch can add only plain files, not links or executables:\n{line}");
+        }
         let commits = list("--reverse")?;
         let mut patches: Vec<Patch> = Vec::new();
         for commit in commits.lines() {

@@ -120,7 +120,14 @@ struct Field {
   /// None if it is at an index that varies.
   std::optional<int64_t> Offset;
   Memory Target;
+
+  bool operator==(const Field &Other) const {
+    return Offset == Other.Offset && Target == Other.Target;
+  }
 };
+
+/// What each instruction that has been looked at reads.
+using FieldsByReader = DenseMap<const Instruction *, SmallVector<Field>>;
 } // namespace
 
 static std::optional<MemoryLocation> getWritten(const Instruction &I) {
@@ -134,9 +141,12 @@ static bool lasts(const AllocaInst &Variable, Field F,
                   const Instruction &Writer, const Instruction &Reader) {
   auto Overwrites = [&](const Instruction &I) {
     std::optional<MemoryLocation> Place = getWritten(I);
-    if (!Place || !F.Offset || !Place->Size.hasValue())
+    if (!Place || !Place->Size.hasValue())
       return false;
     auto Start = Place->Ptr->getPointerOffsetFrom(&Variable, I.getDataLayout());
+    // Two indices that vary may be the same.
+    if (!F.Offset)
+      return !Start && getUnderlyingObject(Place->Ptr) == &Variable;
     return Start &&
            static_cast<uint64_t>(*F.Offset - *Start) < Place->Size.getValue();
   };
@@ -158,12 +168,11 @@ static bool lasts(const AllocaInst &Variable, Field F,
 /// variable.
 static SmallVector<Field> findFields(const Value *Aggregate,
                                      const Instruction &Reader,
-                                     unsigned Depth = 0) {
-  constexpr unsigned MostCopies = 6;
+                                     FieldsByReader &Known) {
   const auto *Variable = dyn_cast<AllocaInst>(Aggregate);
   SmallVector<Field> Found;
-  if (!Variable || Depth > MostCopies)
-    return Found;
+  if (!Variable || !Known.try_emplace(&Reader).second)
+    return Known.lookup(&Reader);
   const DataLayout &DL = Reader.getDataLayout();
   for (const Instruction &I : instructions(Reader.getFunction())) {
     std::optional<MemoryLocation> Place = getWritten(I);
@@ -171,7 +180,7 @@ static SmallVector<Field> findFields(const Value *Aggregate,
       continue;
     SmallVector<Field> Written;
     if (const auto *Copy = dyn_cast<MemCpyInst>(&I))
-      Written = findFields(Copy->getRawSource(), I, Depth + 1);
+      Written = findFields(Copy->getRawSource(), I, Known);
     else if (std::optional<Memory> Target =
                  isa<StoreInst>(I) ? findTarget(I.getOperand(0)) : std::nullopt)
       Written.push_back({0, *Target});
@@ -184,16 +193,17 @@ static SmallVector<Field> findFields(const Value *Aggregate,
       Field F = {Start && Offset ? std::optional(*Start + *Offset)
                                  : std::nullopt,
                  Target};
-      if (lasts(*Variable, F, I, Reader))
+      if (!is_contained(Found, F) && lasts(*Variable, F, I, Reader))
         Found.push_back(F);
     }
   }
-  return Found;
+  return Known[&Reader] = Found;
 }
 
 static std::optional<Memory> findTargetInside(const Value *Aggregate,
                                               const Instruction &Launch) {
-  SmallVector<Field> Fields = findFields(Aggregate, Launch);
+  FieldsByReader Known;
+  SmallVector<Field> Fields = findFields(Aggregate, Launch, Known);
   return Fields.empty() ? std::nullopt : std::optional(Fields[0].Target);
 }
 

@@ -68,6 +68,25 @@ KERNEL waits_after_reducing(int *p) {
   __syncthreads();
 }
 
+// CHECK-LABEL: define{{.*}} @waits_after_either_barrier(
+// CHECK-NOT: startAlone
+// CHECK: ret void
+KERNEL waits_after_either_barrier(int *p, int n) {
+  int thread = __nvvm_read_ptx_sreg_tid_x();
+  if (thread >= n)
+    p[thread] = 0;
+  for (int stride = __nvvm_read_ptx_sreg_ntid_x() / 2; stride; stride /= 2) {
+    __syncthreads();
+    if (thread < stride)
+      p[thread] += p[thread + stride];
+  }
+  __syncthreads();
+  if (thread == 0) {
+    launch(p);
+    __nv_launch_wait();
+  }
+}
+
 // CHECK-LABEL: define{{.*}} @waits_after_its_warp(
 // CHECK: startAlone
 KERNEL waits_after_its_warp(int *p) {

@@ -76,68 +76,6 @@ static bool mayEqual(Value *V, PHINode &Variable, const Cycle &Loop) {
           any_of(cast<User>(V)->operand_values(), MayBeZero));
 }
 
-/// Whether \p Loop may pick the old value of \p Variable, and go round again.
-static bool mayKeep(PHINode &Variable, const Cycle &Loop) {
-  SetVector<Value *> Next;
-  Next.insert(&Variable);
-  SmallVector<Use *> Stays;
-  for (size_t Index = 0; Index != Next.size(); ++Index) {
-    // One that can take what an atomic found is retrying with that.
-    if (isa<AtomicRMWInst, ExtractValueInst>(Next[Index]))
-      return false;
-    if (Index != 0 && !isChoice(Next[Index], Loop))
-      continue;
-    for (Use &U : drop_begin(cast<User>(Next[Index])->operands(),
-                             isa<SelectInst>(Next[Index]))) {
-      Next.insert(U);
-      if (mayEqual(U, Variable, Loop))
-        Stays.push_back(&U);
-    }
-  }
-
-  // It may stay where the same choice sets a flag that ends the loop.
-  InstructionSet Flags = getExits(Loop);
-  addOperands(Flags, Loop, Next.getArrayRef());
-  auto Ends = [&](Use *Stay) {
-    auto *Choice = cast<Instruction>(Stay->getUser());
-    if (Choice == &Variable)
-      return false;
-    if (auto *Select = dyn_cast<SelectInst>(Choice))
-      return is_contained(Flags, Select->getCondition());
-    BasicBlock *From = cast<PHINode>(Choice)->getIncomingBlock(*Stay);
-    if (is_contained(Flags, From->getTerminator()->getOperand(0)))
-      return true;
-    return any_of(Choice->getParent()->phis(), [&](PHINode &Flag) {
-      return Flags.contains(&Flag) &&
-             isa<Constant>(Flag.getIncomingValueForBlock(From));
-    });
-  };
-  return !all_of(Stays, Ends);
-}
-
-bool mayStall(PHINode &Variable, const Cycle &Loop) {
-  if (mayKeep(Variable, Loop))
-    return true;
-  // It may also be computed afresh from variables that are kept.
-  SmallVector<Value *> Kept;
-  for (PHINode &Other : Variable.getParent()->phis())
-    if (mayKeep(Other, Loop))
-      append_range(Kept, Other.operand_values());
-  InstructionSet Sources;
-  Sources.insert(&Variable);
-  addOperands(Sources, Loop, Kept);
-  auto MayChange = [&](Instruction *I) {
-    return isa<PHINode>(I) || I->mayHaveSideEffects() ||
-           is_contained(I->operand_values(), &Variable);
-  };
-  auto UsesKept = [&](Instruction *I) {
-    return any_of(I->operand_values(), [&](Value *V) {
-      return isa<Instruction>(V) && is_contained(Kept, V);
-    });
-  };
-  return none_of(drop_begin(Sources), MayChange) && any_of(Sources, UsesKept);
-}
-
 /// Returns the blocks of an iteration that lead to one of \p Goals, but not by
 /// \p Avoided.
 static SetVector<BasicBlock *> findLeadingTo(ArrayRef<BasicBlock *> Goals,
@@ -154,6 +92,91 @@ static SetVector<BasicBlock *> findLeadingTo(ArrayRef<BasicBlock *> Goals,
     if (!Loop.isEntry(Found[Index]))
       AddPredecessors(Found[Index]);
   return Found;
+}
+
+/// Whether \p V is what an atomic in \p Loop found, is loaded by way of that,
+/// or is loaded from where \p Attempt tries.
+static bool isFound(Value *V, const Instruction &Attempt, const Cycle &Loop) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !Loop.contains(I->getParent()))
+    return false;
+  if (isa<LoadInst>(I) && I->getOperand(0) == Attempt.getOperand(0))
+    return true;
+  if (isa<LoadInst, CastInst, ExtractValueInst>(I))
+    return !I->getType()->isIntegerTy(1) &&
+           isFound(I->getOperand(0), Attempt, Loop);
+  if (isa<GetElementPtrInst>(I))
+    return isFound(I->getOperand(I->getNumOperands() - 1), Attempt, Loop);
+  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
+}
+
+/// Whether \p Loop may make \p Attempt, pick the old value of \p Variable, and
+/// go round again.
+static bool mayKeep(PHINode &Variable, Instruction &Attempt,
+                    const Cycle &Loop) {
+  SetVector<Value *> Next;
+  Next.insert(&Variable);
+  SmallVector<Use *> Stays;
+  for (size_t Index = 0; Index != Next.size(); ++Index) {
+    if (isFound(Next[Index], Attempt, Loop))
+      return false;
+    if (Index != 0 && !isChoice(Next[Index], Loop))
+      continue;
+    for (Use &U : drop_begin(cast<User>(Next[Index])->operands(),
+                             isa<SelectInst>(Next[Index]))) {
+      Next.insert(U);
+      if (mayEqual(U, Variable, Loop))
+        Stays.push_back(&U);
+    }
+  }
+
+  // It may stay where there was no attempt, or where the same choice sets a
+  // flag that ends the loop.
+  InstructionSet Flags = getExits(Loop);
+  addOperands(Flags, Loop, Next.getArrayRef());
+  auto IsHarmless = [&](Use *Stay) {
+    auto *Choice = cast<Instruction>(Stay->getUser());
+    if (Choice == &Variable)
+      return false;
+    if (auto *Select = dyn_cast<SelectInst>(Choice))
+      return is_contained(Flags, Select->getCondition());
+    BasicBlock *From = cast<PHINode>(Choice)->getIncomingBlock(*Stay);
+    bool FollowsAttempt =
+        From == Attempt.getParent() ||
+        (!Loop.isEntry(From) &&
+         findLeadingTo(From, nullptr, Loop).contains(Attempt.getParent()));
+    if (!FollowsAttempt ||
+        is_contained(Flags, From->getTerminator()->getOperand(0)))
+      return true;
+    return any_of(Choice->getParent()->phis(), [&](PHINode &Flag) {
+      return Flags.contains(&Flag) &&
+             isa<Constant>(Flag.getIncomingValueForBlock(From));
+    });
+  };
+  return !all_of(Stays, IsHarmless);
+}
+
+bool mayStall(PHINode &Variable, Instruction &Attempt, const Cycle &Loop) {
+  if (mayKeep(Variable, Attempt, Loop))
+    return true;
+  // It may also be computed afresh from variables that are kept.
+  SmallVector<Value *> Kept;
+  for (PHINode &Other : Variable.getParent()->phis())
+    if (mayKeep(Other, Attempt, Loop))
+      append_range(Kept, Other.operand_values());
+  InstructionSet Sources;
+  Sources.insert(&Variable);
+  addOperands(Sources, Loop, Kept);
+  auto MayChange = [&](Instruction *I) {
+    return isa<PHINode>(I) || I->mayHaveSideEffects() ||
+           is_contained(I->operand_values(), &Variable);
+  };
+  auto UsesKept = [&](Instruction *I) {
+    return any_of(I->operand_values(), [&](Value *V) {
+      return isa<Instruction>(V) && is_contained(Kept, V);
+    });
+  };
+  return none_of(drop_begin(Sources), MayChange) && any_of(Sources, UsesKept);
 }
 
 void addDeciders(InstructionSet &Branches, const Cycle &Loop) {

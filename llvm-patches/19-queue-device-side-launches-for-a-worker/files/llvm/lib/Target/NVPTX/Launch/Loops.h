@@ -37,8 +37,9 @@ bool variesWith(Value *V, const Cycle &Loop,
 
 InstructionSet getExits(const Cycle &Loop);
 
-/// Whether \p Loop may go round again with \p Variable as it was.
-bool mayStall(PHINode &Variable, const Cycle &Loop);
+/// Whether \p Loop may make \p Attempt, and go round again with \p Variable as
+/// it was.
+bool mayStall(PHINode &Variable, Instruction &Attempt, const Cycle &Loop);
 
 /// Adds to \p Branches those that decide whether an iteration comes to one of
 /// them.

@@ -20,11 +20,13 @@
 #include "Polling.h"
 #include "Loops.h"
 #include "Operations.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/Regex.h"
 
 namespace llvm::nvptx_launch {
@@ -87,7 +89,7 @@ static bool makesProgress(Instruction &I, const Cycle &Loop,
     return false;
   auto Varies = [&](Value *V) {
     return variesWith(V, Loop,
-                      [&](PHINode &Phi) { return !mayStall(Phi, Loop); });
+                      [&](PHINode &Phi) { return !mayStall(Phi, I, Loop); });
   };
   auto *Update = dyn_cast<AtomicRMWInst>(&I);
   if (!Update)
@@ -105,6 +107,24 @@ static bool makesProgress(Instruction &I, const Cycle &Loop,
   return !IsUndone && (Counts || Varies(I.getOperand(0)));
 }
 
+/// Whether \p Exit compares a plain counter with a bound.
+static bool isCounted(Instruction *Exit, const Cycle &Loop) {
+  using namespace PatternMatch;
+  return any_of(Loop.getHeader()->phis(), [&](PHINode &Counter) {
+    BinaryOperator *Next;
+    Value *Start, *Step;
+    if (!matchSimpleRecurrence(&Counter, Next, Start, Step) ||
+        Next->getOpcode() != Instruction::Add ||
+        sliceHas(Step, Loop, [](Instruction *I) {
+          return isa<PHINode>(I) || I->mayHaveSideEffects();
+        }))
+      return false;
+    auto Count =
+        m_ZExtOrSExtOrSelf(m_CombineOr(m_Specific(&Counter), m_Specific(Next)));
+    return match(Exit->getOperand(0), m_c_ICmp(Count, m_Value()));
+  });
+}
+
 /// Whether the loop watches a fixed word, and may pass on what it sees to a
 /// load in \p Slice.
 static bool relaysThroughMemory(const InstructionSet &Slice, const Cycle &Loop,
@@ -120,15 +140,20 @@ static bool relaysThroughMemory(const InstructionSet &Slice, const Cycle &Loop,
   for (Instruction *I : Slice)
     if (isa<LoadInst>(I))
       Tested.insert(getUnderlyingObject(I->getOperand(0)));
-  return !Tested.empty() && any_of(Body, Watches) &&
-         any_of(Body, [&](Instruction *I) {
-           if (isa<CallBase>(I))
-             return Watches(I);
-           std::optional<MemoryLocation> Place = MemoryLocation::getOrNone(I);
-           return Place && !OnlyReads(*I) && !isa<LoadInst>(I) &&
-                  (Tested.contains(getUnderlyingObject(Place->Ptr)) ||
-                   sliceHas(I, Loop, Watches));
-         });
+  auto Relays = [&](Instruction *I) {
+    if (isa<CallBase>(I))
+      return Watches(I);
+    std::optional<MemoryLocation> Place = MemoryLocation::getOrNone(I);
+    if (!Place || OnlyReads(*I) || isa<LoadInst>(I))
+      return false;
+    const Value *Written = getUnderlyingObject(Place->Ptr);
+    bool IsApart =
+        isIdentifiedObject(Written) && all_of(Tested, isIdentifiedObject);
+    return Tested.contains(Written) || (!IsApart && sliceHas(I, Loop, Watches));
+  };
+  return !Tested.empty() && any_of(Body, Watches) && any_of(Body, Relays) &&
+         none_of(getExits(Loop),
+                 [&](Instruction *Exit) { return isCounted(Exit, Loop); });
 }
 
 static bool mayPoll(const Cycle &Loop) {

@@ -20,6 +20,7 @@
 #include "Waits.h"
 #include "Editing.h"
 #include "Operations.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
@@ -65,13 +66,20 @@ static bool reaches(Instruction &From, Test Wanted, Test Stops = nullptr) {
 
 namespace {
 struct ControlFlow {
-  explicit ControlFlow(Function &F) : DT(F) { Cycles.compute(F); }
+  explicit ControlFlow(Function &F) : DT(F), PDT(F) { Cycles.compute(F); }
 
   /// Returns the blocks whose branches decide which value a thread has of \p
   /// Phi.
   SmallVector<BasicBlock *> getChoosers(PHINode &Phi) const;
 
+  /// Returns where the paths from \p Fork meet again, if they do.
+  Instruction *getJoin(BasicBlock &Fork) const {
+    BasicBlock *Join = PDT[&Fork]->getIDom()->getBlock();
+    return Join ? &Join->front() : nullptr;
+  }
+
   DominatorTree DT;
+  PostDominatorTree PDT;
   CycleInfo Cycles;
 };
 } // namespace
@@ -122,13 +130,15 @@ static bool holdsUpOthers(Instruction &Wait) {
   for (BasicBlock &BB : *Wait.getFunction())
     for (BasicBlock *Ours : successors(&BB))
       for (BasicBlock *Theirs : successors(&BB)) {
-        // Whether it is a barrier, and the next that they can come to.
+        // Whether it is a barrier or the join, and they can come to no other
+        // barrier first.
         auto IsMeeting = [&](Instruction &I) {
           auto IsOurs = [&](Instruction &J) { return &J == &I; };
           auto IsOther = [&](Instruction &J) {
             return &J != &I && isBarrier(J);
           };
-          return isBarrier(I) && !reaches(Theirs->front(), IsOther, IsOurs);
+          return (isBarrier(I) || &I == Flow.getJoin(BB)) &&
+                 !reaches(Theirs->front(), IsOther, IsOurs);
         };
         if (Ours != Theirs && variesByThread(*BB.getTerminator(), Flow) &&
             reaches(Ours->front(), IsWait, IsMeeting) &&
