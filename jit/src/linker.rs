@@ -28,10 +28,12 @@ impl Linker {
         let library = installation.in_toolkit("lib64/libnvJitLink.so")?;
         let ptxas = installation.in_toolkit("bin/ptxas")?;
         let arguments = vec!["-cc1cuda-link".into(), library.into(), ptxas.into()];
+        // The last value of an option counts.
+        let ptxas_flags = [&["--split-compile=4".into()], &options.ptxas_flags[..]].concat();
         Ok(Self {
             servers: Pool::start(Recipe::new(options, installation, arguments, None))?,
             arch: format!("-arch={}", options.arch),
-            ptxas_flags: options.ptxas_flags.clone(),
+            ptxas_flags,
             device_runtime: installation.in_toolkit("lib64/libcudadevrt.a")?,
             cubins: Cache::new(options.cache_entries),
         })
@@ -65,9 +67,7 @@ impl Linker {
         if let Some(object) = unit.object.get() {
             return Ok(object);
         }
-        let options = [std::slice::from_ref(&self.arch), &self.ptxas_flags]
-            .concat()
-            .join("\n");
+        let options = format!("{}\n{}", self.arch, self.ptxas_flags.join("\n"));
         let object = self.ask(&[b"assemble", options.as_bytes(), &unit.ptx], &[])?;
         Ok(unit.object.get_or_init(|| object))
     }
