@@ -28,12 +28,10 @@ impl Linker {
         let library = installation.in_toolkit("lib64/libnvJitLink.so")?;
         let ptxas = installation.in_toolkit("bin/ptxas")?;
         let arguments = vec!["-cc1cuda-link".into(), library.into(), ptxas.into()];
-        // The last value of an option counts.
-        let ptxas_flags = [&["--split-compile=4".into()], &options.ptxas_flags[..]].concat();
         Ok(Self {
             servers: Pool::start(Recipe::new(options, installation, arguments, None))?,
             arch: format!("-arch={}", options.arch),
-            ptxas_flags,
+            ptxas_flags: options.ptxas_flags.clone(),
             device_runtime: installation.in_toolkit("lib64/libcudadevrt.a")?,
             cubins: Cache::new(options.cache_entries),
         })
@@ -46,20 +44,16 @@ impl Linker {
     }
 
     fn link_anew(&self, units: &[Arc<Unit>]) -> Result<Arc<[u8]>> {
-        let mut options = format!("{}\n-no-cache", self.arch);
-        for flag in &self.ptxas_flags {
-            options += &format!("\n-Xptxas={flag}");
-        }
         let (newest, others) = units.split_last().expect("a program has a unit");
         let ptx = [&newest.ptx[..], b"\0"].concat();
-        let mut request = vec![b"link", options.as_bytes(), newest.name.as_bytes(), &ptx];
+        let mut request = vec![newest.name.as_bytes(), &ptx];
         for unit in others {
             request.extend([unit.name.as_bytes(), self.assemble(unit)?]);
         }
         if units.iter().any(|unit| unit.needs_device_runtime()) {
             request.extend([self.device_runtime.as_os_str().as_bytes(), b""]);
         }
-        self.ask(&request, units).map(Arc::from)
+        self.ask(b"link", &request, units).map(Arc::from)
     }
 
     /// Returns the unit as a relocatable cubin.
@@ -67,15 +61,35 @@ impl Linker {
         if let Some(object) = unit.object.get() {
             return Ok(object);
         }
-        let options = format!("{}\n{}", self.arch, self.ptxas_flags.join("\n"));
-        let object = self.ask(&[b"assemble", options.as_bytes(), &unit.ptx], &[])?;
+        let object = self.ask(b"assemble", &[&unit.ptx], &[])?;
         Ok(unit.object.get_or_init(|| object))
     }
 
-    fn ask(&self, request: &[&[u8]], units: &[Arc<Unit>]) -> Result<Vec<u8>> {
+    /// The server's options for `job`, a line each. The last value of one counts.
+    fn options(&self, job: &[u8], threads: u32) -> String {
+        let (own, prefix) = match job {
+            b"link" => ("\n-no-cache", "\n-Xptxas="),
+            _ => ("", "\n"),
+        };
+        let first = format!("{}{own}{prefix}--split-compile={threads}", self.arch);
+        (self.ptxas_flags.iter()).fold(first, |all, flag| all + prefix + flag)
+    }
+
+    fn ask(&self, job: &[u8], inputs: &[&[u8]], units: &[Arc<Unit>]) -> Result<Vec<u8>> {
         // nvJitLink only prints some errors, such as a second definition, and then succeeds.
         const PRINTED_ERROR: &str = "@E@";
-        let reply = self.servers.ask(request)?;
+        let ask_with = |threads| {
+            let options = self.options(job, threads);
+            self.servers
+                .ask(&[&[job, options.as_bytes()], inputs].concat())
+        };
+        // Whether NVIDIA's assembler crashes on some valid loops depends on its number of threads.
+        let reply = [2, 1, 3]
+            .into_iter()
+            .fold(ask_with(4), |reply, threads| match reply {
+                Err(Error::Stopped(_)) => ask_with(threads),
+                reply => reply,
+            })?;
         if reply.output.is_empty() || reply.printed.contains(PRINTED_ERROR) {
             let log = String::from_utf8_lossy(&reply.report);
             return Err(explain(

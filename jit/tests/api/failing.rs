@@ -1,10 +1,12 @@
 //! Bad source and bad set-ups.
 
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::time::Duration;
 
 use cdp_jit::Error;
 
-use crate::{OPEN, compiler, compiler_with, failure, returning};
+use crate::{OPEN, TOOLCHAIN, compiler, compiler_with, failure, returning};
 
 #[test]
 fn an_error_has_its_file_line_and_message() {
@@ -77,4 +79,24 @@ fn a_bad_set_up_is_named_at_the_start() {
 #[test]
 fn a_missing_gpu_is_an_error() {
     assert!(matches!(failure(cdp_jit::gpu(999)), Error::NoGpu(_)));
+}
+
+#[test]
+fn an_assembler_that_crashes_is_tried_with_other_threads() {
+    let (real, mock) = (TOOLCHAIN.join("cuda"), tempfile::tempdir().unwrap());
+    for dir in ["include", "lib64", "nvvm"] {
+        symlink(real.join(dir), mock.path().join(dir)).unwrap();
+    }
+    let ptxas = mock.path().join("bin/ptxas");
+    fs::create_dir(mock.path().join("bin")).unwrap();
+    symlink(real.join("bin/ptxas"), ptxas.with_extension("real")).unwrap();
+    let script = r#"#!/bin/sh
+        case "$*" in *split-compile=1) exec "$0.real" "$@" ;; esac
+        kill -SEGV $$"#;
+    fs::write(&ptxas, script).unwrap();
+    fs::set_permissions(&ptxas, fs::Permissions::from_mode(0o755)).unwrap();
+
+    let compiler = compiler_with(|it| it.toolkit = Some(mock.path().into())).unwrap();
+    let open = compiler.compile("a.cu", OPEN).unwrap();
+    open.define("f", &returning("x")).unwrap().cubin().unwrap();
 }

@@ -106,7 +106,10 @@ static void assemble(StringRef Ptxas, const Message &Request) {
       Cubin =
           Check(errorOrToExpected(MemoryBuffer::getFile(Output)))->getBuffer();
   }
-  send({Failure, Cubin});
+  // The client then sees what it does when nvJitLink crashes.
+  if (!Failure.empty())
+    Check(createStringError(Failure));
+  send({"", Cubin});
 }
 
 int clang::server::linkCuda(ArrayRef<const char *> Args) {
