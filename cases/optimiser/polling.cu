@@ -63,6 +63,13 @@ KERNEL(upToASentinel) {
     if (atomicCAS(flag + flag[n + i], 1, 2) == 1)
       ++i;
 }
+KERNEL(movesOnBeforeTrying) {
+  child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
+  bool taken = false;
+  for (int i = 0; i >= 0; taken = atomicCAS(flag + i, 1, 2) == 1)
+    if (taken)
+      i = flag[n + i];
+}
 KERNEL(untilTheLast) {
   child<<<1, 1>>>(flag); // expected-remark {{may poll memory}}
   for (int i = 0, found = 0; found != 3; i += found == 1)

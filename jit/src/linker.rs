@@ -66,28 +66,29 @@ impl Linker {
     }
 
     /// The server's options for `job`, a line each. The last value of one counts.
-    fn options(&self, job: &[u8], threads: u32) -> String {
+    fn options(&self, job: &[u8], retry: Option<&str>) -> String {
         let (own, prefix) = match job {
             b"link" => ("\n-no-cache", "\n-Xptxas="),
             _ => ("", "\n"),
         };
-        let first = format!("{}{own}{prefix}--split-compile={threads}", self.arch);
-        (self.ptxas_flags.iter()).fold(first, |all, flag| all + prefix + flag)
+        let users = self.ptxas_flags.iter().map(String::as_str);
+        let flags = ["--split-compile=4"].into_iter().chain(users).chain(retry);
+        flags.fold(self.arch.clone() + own, |all, flag| all + prefix + flag)
     }
 
     fn ask(&self, job: &[u8], inputs: &[&[u8]], units: &[Arc<Unit>]) -> Result<Vec<u8>> {
         // nvJitLink only prints some errors, such as a second definition, and then succeeds.
         const PRINTED_ERROR: &str = "@E@";
-        let ask_with = |threads| {
-            let options = self.options(job, threads);
+        let ask_with = |retry: Option<&str>| {
+            let options = self.options(job, retry);
             self.servers
                 .ask(&[&[job, options.as_bytes()], inputs].concat())
         };
         // Whether NVIDIA's assembler crashes on some valid loops depends on its number of threads.
         let reply = [2, 1, 3]
             .into_iter()
-            .fold(ask_with(4), |reply, threads| match reply {
-                Err(Error::Stopped(_)) => ask_with(threads),
+            .fold(ask_with(None), |reply, threads| match reply {
+                Err(Error::Stopped(_)) => ask_with(Some(&format!("--split-compile={threads}"))),
                 reply => reply,
             })?;
         if reply.output.is_empty() || reply.printed.contains(PRINTED_ERROR) {

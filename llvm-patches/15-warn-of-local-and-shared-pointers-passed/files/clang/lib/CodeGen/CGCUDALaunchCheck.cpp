@@ -144,7 +144,7 @@ static bool lasts(const AllocaInst &Variable, Field F,
     if (!Place || !Place->Size.hasValue())
       return false;
     auto Start = Place->Ptr->getPointerOffsetFrom(&Variable, I.getDataLayout());
-    // Two indices that vary may be the same.
+    // Two indices that vary are taken to be the same.
     if (!F.Offset)
       return !Start && getUnderlyingObject(Place->Ptr) == &Variable;
     return Start &&

@@ -14,6 +14,7 @@
 /// input, which is read from the named file if empty; or "assemble", the
 /// options of ptxas, and some PTX. Options are a line each. The reply is a log
 /// and the cubin, which is empty after a failure. Both tools also print errors.
+/// If either crashes, the server ends.
 ///
 //===----------------------------------------------------------------------===//
 

@@ -18,7 +18,8 @@ namespace clang {
 /// out otherwise.
 ///
 /// Takes the \p Status of a run from sys::ExecuteAndWait(). After a crash,
-/// calls \p RunWith with one more option until that succeeds.
+/// calls \p RunWith with one more option until that succeeds, three times at
+/// most.
 inline int
 retryPtxasIfCrashed(int Status,
                     llvm::function_ref<int(const char *Option)> RunWith) {

@@ -94,6 +94,13 @@ static SetVector<BasicBlock *> findLeadingTo(ArrayRef<BasicBlock *> Goals,
   return Found;
 }
 
+/// Whether one iteration can run \p First and then \p Second.
+static bool leadsTo(BasicBlock *First, BasicBlock *Second, const Cycle &Loop) {
+  return First == Second ||
+         (!Loop.isEntry(Second) &&
+          findLeadingTo(Second, nullptr, Loop).contains(First));
+}
+
 /// Whether \p V is what an atomic in \p Loop found, is loaded by way of that,
 /// or is loaded from where \p Attempt tries.
 static bool isFound(Value *V, const Instruction &Attempt, const Cycle &Loop) {
@@ -106,7 +113,11 @@ static bool isFound(Value *V, const Instruction &Attempt, const Cycle &Loop) {
     return !I->getType()->isIntegerTy(1) &&
            isFound(I->getOperand(0), Attempt, Loop);
   if (isa<GetElementPtrInst>(I))
-    return isFound(I->getOperand(I->getNumOperands() - 1), Attempt, Loop);
+    return isFound(
+        I->getOperand(cast<GetElementPtrInst>(I)->hasAllConstantIndices()
+                          ? 0
+                          : I->getNumOperands() - 1),
+        Attempt, Loop);
   return isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
 }
 
@@ -141,11 +152,9 @@ static bool mayKeep(PHINode &Variable, Instruction &Attempt,
     if (auto *Select = dyn_cast<SelectInst>(Choice))
       return is_contained(Flags, Select->getCondition());
     BasicBlock *From = cast<PHINode>(Choice)->getIncomingBlock(*Stay);
-    bool FollowsAttempt =
-        From == Attempt.getParent() ||
-        (!Loop.isEntry(From) &&
-         findLeadingTo(From, nullptr, Loop).contains(Attempt.getParent()));
-    if (!FollowsAttempt ||
+    bool IsOnItsPath = leadsTo(Attempt.getParent(), From, Loop) ||
+                       leadsTo(Choice->getParent(), Attempt.getParent(), Loop);
+    if (!IsOnItsPath ||
         is_contained(Flags, From->getTerminator()->getOperand(0)))
       return true;
     return any_of(Choice->getParent()->phis(), [&](PHINode &Flag) {

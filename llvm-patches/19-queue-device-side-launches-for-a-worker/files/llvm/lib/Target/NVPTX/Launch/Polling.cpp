@@ -107,7 +107,7 @@ static bool makesProgress(Instruction &I, const Cycle &Loop,
   return !IsUndone && (Counts || Varies(I.getOperand(0)));
 }
 
-/// Whether \p Exit compares a plain counter with a bound.
+/// Whether \p Exit compares a plain counter with a bound, which may change.
 static bool isCounted(Instruction *Exit, const Cycle &Loop) {
   using namespace PatternMatch;
   return any_of(Loop.getHeader()->phis(), [&](PHINode &Counter) {
@@ -116,7 +116,7 @@ static bool isCounted(Instruction *Exit, const Cycle &Loop) {
     if (!matchSimpleRecurrence(&Counter, Next, Start, Step) ||
         Next->getOpcode() != Instruction::Add ||
         sliceHas(Step, Loop, [](Instruction *I) {
-          return isa<PHINode>(I) || I->mayHaveSideEffects();
+          return isa<PHINode>(I) || I->mayReadOrWriteMemory();
         }))
       return false;
     auto Count =
@@ -125,8 +125,8 @@ static bool isCounted(Instruction *Exit, const Cycle &Loop) {
   });
 }
 
-/// Whether the loop watches a fixed word, and may pass on what it sees to a
-/// load in \p Slice.
+/// Whether the loop is not merely counted, watches a fixed word, and may pass
+/// on what it sees to a load in \p Slice.
 static bool relaysThroughMemory(const InstructionSet &Slice, const Cycle &Loop,
                                 ArrayRef<Instruction *> Body) {
   auto OnlyReads = [](const Instruction &I) {
@@ -152,7 +152,7 @@ static bool relaysThroughMemory(const InstructionSet &Slice, const Cycle &Loop,
     return Tested.contains(Written) || (!IsApart && sliceHas(I, Loop, Watches));
   };
   return !Tested.empty() && any_of(Body, Watches) && any_of(Body, Relays) &&
-         none_of(getExits(Loop),
+         !all_of(getExits(Loop),
                  [&](Instruction *Exit) { return isCounted(Exit, Loop); });
 }
 
