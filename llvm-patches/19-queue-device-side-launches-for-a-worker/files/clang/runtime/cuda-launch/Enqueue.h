@@ -53,12 +53,25 @@ INLINE bool isValid(const KernelDescriptor &K, const Configuration &C) {
                  (C.Block.Y - 1 < MaxBlockSize) & (C.Block.Z - 1 < 64) &
                  (U32(volume(C.Block)) <= K.MaxThreads);
   // No real launch can stand in for a kernel that waits.
-  if (!InRange || (K.Traits & Waits && volume(C.Grid) >> 31))
-    return false;
-  // Near the limit, ptxas's padding and what the host has allowed both matter.
+  return InRange && !(K.Traits & Waits && volume(C.Grid) >> 31);
+}
+
+/// Near the limit, ptxas's padding and what the host has allowed both matter.
+INLINE bool mayLackShared(const KernelDescriptor &K, const Configuration &C) {
   constexpr U32 Margin = 1024;
-  return U64(C.Shared) + K.StaticShared + Margin <= DefaultSharedLimit ||
-         occupancy(K.Entry, volume(C.Block), C.Shared);
+  return U64(C.Shared) + K.StaticShared + Margin > DefaultSharedLimit;
+}
+
+/// Asks NVIDIA's runtime about each launch that \p IsDoubtful. The other lanes
+/// wait, since that query can hang if they run on.
+INLINE bool isRefused(const KernelDescriptor &K, const Configuration &C,
+                      bool IsDoubtful) {
+  U32 Lanes = __nvvm_activemask();
+  if (!RARELY(__nvvm_vote_any_sync(Lanes, IsDoubtful)))
+    return false;
+  bool Refused = IsDoubtful && !occupancy(K.Entry, volume(C.Block), C.Shared);
+  syncWarp(Lanes);
+  return Refused;
 }
 
 /// The warps of the grid, or a number that is large enough.
@@ -139,10 +152,12 @@ INLINE Status enqueue(Owner &Parent, const KernelDescriptor &K,
   // One warp can run this many after another without holding up its team.
   U32 WarpsInTurn = K.Traits & Loops ? 2 : 16;
   Launch L = describe(K, C, Given);
+  // The real launch would be too late to report a lack of registers.
+  bool IsDoubtful = L.Flags & (Large | Oversize) || mayLackShared(K, C);
   U32 Stream = knownStream(C.Stream), Self = 1u << lane(), Group = Self;
   if (!(K.Traits & Launches)) {
-    bool Joins =
-        L.CanJoinBatch && (Stream == BlockStream || Stream == UnorderedStream);
+    bool Joins = L.CanJoinBatch && !IsDoubtful &&
+                 (Stream == BlockStream || Stream == UnorderedStream);
     if (Peers != Self) {
       U32 Same =
           __nvvm_match_any_sync_i32(Peers, Joins ? K.Id << 3 | Stream : ~0u);
@@ -150,9 +165,7 @@ INLINE Status enqueue(Owner &Parent, const KernelDescriptor &K,
     }
   }
 
-  // The real launch would be too late to report a lack of registers.
-  if (L.Flags & (Large | Oversize) &&
-      !occupancy(K.Entry, volume(C.Block), C.Shared))
+  if (isRefused(K, C, IsDoubtful))
     return InvalidConfiguration;
 
   bool IsBatch = !(K.Traits & Launches) && Group != Self;
