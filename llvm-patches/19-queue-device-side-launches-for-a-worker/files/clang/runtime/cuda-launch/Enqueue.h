@@ -56,10 +56,20 @@ INLINE bool isValid(const KernelDescriptor &K, const Configuration &C) {
   return InRange && !(K.Traits & Waits && volume(C.Grid) >> 31);
 }
 
-/// Near the limit, ptxas's padding and what the host has allowed both matter.
-INLINE bool mayLackShared(const KernelDescriptor &K, const Configuration &C) {
+/// Whether only NVIDIA's runtime can tell if a block fits a multiprocessor. \p
+/// Flags are the launch's.
+INLINE bool isDoubtful(const WorkerDescriptor &W, const KernelDescriptor &K,
+                       const Configuration &C, U32 Flags) {
+  // Near the limit, ptxas's padding and what the host has allowed both matter.
   constexpr U32 Margin = 1024;
-  return U64(C.Shared) + K.StaticShared + Margin > DefaultSharedLimit;
+  // This many threads never lack registers.
+  constexpr U32 FewThreads = 256;
+  if (U64(C.Shared) + K.StaticShared + Margin > DefaultSharedLimit ||
+      K.Traits & RealOnly)
+    return true;
+  return RARELY(Flags & (Large | Oversize)) &&
+         volume(C.Block) >
+             (Flags & Large ? FewThreads : load(W.Cache->MaxThreads));
 }
 
 /// Asks NVIDIA's runtime about each launch that \p IsDoubtful. The other lanes
@@ -141,10 +151,10 @@ INLINE Status launchNow(const KernelDescriptor &K, const Configuration &C,
   return launchBuffer(Buffer, C.Stream);
 }
 
-/// Queues a valid launch with \p Parent, which has `allocate` and `append`.
-/// If \p K launches nothing, \p Peers are the lanes that make this call
-/// together for such a kernel. Others may be with them, since \p K can differ
-/// by lane.
+/// Queues a valid launch with \p Parent, which has `worker`, `allocate` and
+/// `append`. If \p K launches nothing, \p Peers are the lanes that make this
+/// call together for such a kernel. Others may be with them, since \p K can
+/// differ by lane.
 template <class Owner>
 INLINE Status enqueue(Owner &Parent, const KernelDescriptor &K,
                       const Configuration &C, const void *Arguments, Room Given,
@@ -152,8 +162,8 @@ INLINE Status enqueue(Owner &Parent, const KernelDescriptor &K,
   // One warp can run this many after another without holding up its team.
   U32 WarpsInTurn = K.Traits & Loops ? 2 : 16;
   Launch L = describe(K, C, Given);
-  // The real launch would be too late to report a lack of registers.
-  bool IsDoubtful = L.Flags & (Large | Oversize) || mayLackShared(K, C);
+  // A real launch would be too late to report that it does not fit.
+  bool IsDoubtful = isDoubtful(Parent.worker(), K, C, L.Flags);
   U32 Stream = knownStream(C.Stream), Self = 1u << lane(), Group = Self;
   if (!(K.Traits & Launches)) {
     bool Joins = L.CanJoinBatch && !IsDoubtful &&

@@ -35,7 +35,9 @@ static_assert(sizeof(RootThread) == RootThreadBytes);
 
 struct RootOwner {
   RootThread &Thread;
+  const WorkerDescriptor *Worker = nullptr;
 
+  const WorkerDescriptor &worker() const { return *Worker; }
   static U32 block() { return linear(blockIndex(), gridSize()); }
   /// The number of this thread, or of its warp, and how many there are.
   static U32 number(bool OfWarp) {
@@ -181,7 +183,7 @@ INLINE Status launchFromRoot(const WorkerDescriptor &W,
           __nvvm_shfl_sync_idx_i32(Active, Open, Leader, WarpSize - 1));
     }
     U32 Peers = __nvvm_vote_ballot_sync(Active, !(K.Traits & Launches));
-    if (RootOwner Owner = {Thread}; Thread.Open)
+    if (RootOwner Owner = {Thread, &W}; Thread.Open)
       return enqueue(Owner, K, C, Arguments, Thread.Open.room(), Peers);
   }
   U32 Real = Stream < FirstCreatedStream ? Stream : BlockStream;

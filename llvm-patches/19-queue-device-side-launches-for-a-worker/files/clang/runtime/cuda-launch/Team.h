@@ -83,6 +83,7 @@ INLINE U32 teamWarps() { return blockSize().X / WarpSize; }
 INLINE void syncTeam() { __syncthreads(); }
 
 struct TeamOwner {
+  static const WorkerDescriptor &worker() { return *Us.Worker; }
   static U32 newStream() {
     return FirstCreatedStream + fetchAdd(Us.StreamTurn, 1) % CreatedStreams;
   }
